@@ -1,0 +1,1 @@
+"""Text tools for Chinese and English. Nothing here knows of Django."""

@@ -1,0 +1,49 @@
+"""Sentence vectors. Models load on first use, once a process."""
+
+import os
+import threading
+
+from language.embedder.base import Embedder
+from language.embedder.errors import EmbedderError
+from language.embedder.local import LocalEmbedder
+from language.embedder.memo import Embeddings
+
+__all__ = [
+    "DEFAULT_MODEL",
+    "Embedder",
+    "EmbedderError",
+    "Embeddings",
+    "default_embedder",
+    "get_embedder",
+    "load_embedder",
+    "search_model",
+]
+
+DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+
+_loaded: dict[str, Embedder] = {}
+_loading = threading.Lock()
+
+
+def search_model() -> str:
+    """The name that stored vectors record."""
+    return os.environ.get("JIDE_EMBEDDER") or DEFAULT_MODEL
+
+
+def get_embedder() -> Embedder:
+    """The model behind every stored vector."""
+    return load_embedder(search_model())
+
+
+def default_embedder() -> Embedder:
+    """The model that the built-in reader was trained on, whichever one does the searching."""
+    return load_embedder(DEFAULT_MODEL)
+
+
+def load_embedder(name: str) -> Embedder:
+    if name not in _loaded:
+        with _loading:
+            if name not in _loaded:
+                folder = os.environ.get("JIDE_MODEL_FOLDER") if name == DEFAULT_MODEL else None
+                _loaded[name] = LocalEmbedder(name, source=folder or name)
+    return _loaded[name]

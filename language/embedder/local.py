@@ -1,0 +1,93 @@
+"""Run an embedding model on the CPU, in int8."""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from language.embedder.base import Embedder
+from language.embedder.errors import EmbedderError
+from language.vectors import Vectors, unit
+
+# Padded tokens per forward pass: small enough that a recall never waits long behind a batch.
+BATCH_TOKENS = 384
+
+
+def converted_model(name: str) -> Path:
+    """The folder of the int8 model for a Hugging Face name or a local folder, made on first use."""
+    cache = Path(os.environ.get("JIDE_CACHE") or Path.home() / ".cache/jide") / "models"
+    target = cache / f"{Path(name).name}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    if not target.exists():
+        from language.embedder.convert import convert
+
+        checkpoint = Path(name) if Path(name).is_dir() else _download(name)
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            draft = Path(scratch, "model")
+            draft.mkdir()
+            convert(checkpoint, draft)
+            if not target.exists():  # another process may have finished first
+                draft.rename(target)
+    return target
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    from language.embedder.convert import CHECKPOINT_FILES
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=CHECKPOINT_FILES))
+    except Exception as error:
+        raise EmbedderError(
+            f"Could not download the embedding model {name} ({type(error).__name__}). "
+            "Set HF_ENDPOINT to a mirror, or JIDE_MODEL_FOLDER to a local folder."
+        ) from error
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, name: str, *, source: str) -> None:
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        self.name = name
+        folder = converted_model(source)
+        shape = json.loads((folder / "shape.json").read_bytes())
+        self._width: int = shape["dimensions"]
+        self._window: int = shape["window"]
+        self._first_token: bool = shape["first_token"]
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=2, intra_threads=1)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A text longer than the model's window is the mean of its pieces."""
+        pieces = [(row, piece) for row, text in enumerate(texts) for piece in self._pieces(text)]
+        pieces.sort(key=lambda item: len(item[1]))
+        sums = np.zeros((len(texts), self._width), np.float32)
+        for batch in _batches(pieces):
+            states = np.asarray(self._encoder.forward_batch([piece for _, piece in batch]).last_hidden_state)
+            for (row, piece), tokens in zip(batch, states, strict=True):
+                sums[row] += tokens[0] * len(piece) if self._first_token else tokens[: len(piece)].sum(axis=0)
+        return unit(sums)
+
+    def _pieces(self, text: str) -> list[list[int]]:
+        first, *body, last = self._tokenizer.encode(text, encode_special_tokens=True).ids
+        step = self._window - 2
+        return [[first, *body[start : start + step], last] for start in range(0, max(len(body), 1), step)]
+
+
+def _batches(pieces: list[tuple[int, list[int]]]) -> Iterator[list[tuple[int, list[int]]]]:
+    batch: list[tuple[int, list[int]]] = []
+    for item in pieces:
+        if batch and (len(batch) + 1) * len(item[1]) > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch

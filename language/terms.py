@@ -1,0 +1,66 @@
+"""Search terms: English stems, Chinese characters and pairs of characters."""
+
+import re
+import threading
+import zlib
+from collections.abc import Iterable
+from importlib.resources import files
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from language.script import HAN, folded
+
+TermIds = NDArray[np.uint32]
+
+_RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:'[a-z]+)?)")
+_STOP_WORDS = frozenset(files(__package__).joinpath("data/stop_words.txt").read_text("utf-8").split())
+_IRREGULAR = {
+    form: base
+    for base, *forms in map(str.split, files(__package__).joinpath("data/irregular.txt").read_text("utf-8").splitlines())
+    for form in forms
+}
+# A stemmer must not be shared between threads.
+_local = threading.local()
+
+
+def search_terms(text: str) -> list[str]:
+    """Every term of the text, in order, with repeats."""
+    terms: list[str] = []
+    for chinese, word in _RUN.findall(folded(text)):
+        if word:
+            terms += _stem(word)
+        else:
+            terms += [character for character in chinese if character not in _STOP_WORDS]
+            pairs = map(str.__add__, chinese, chinese[1:])
+            terms += [pair for pair in pairs if pair not in _STOP_WORDS and not _STOP_WORDS.issuperset(pair)]
+    return terms
+
+
+def content_words(text: str) -> set[str]:
+    """The whole words that carry the text's subject: stricter than search terms, for telling if two texts share one."""
+    import rjieba
+
+    words: set[str] = set()
+    for chinese, word in _RUN.findall(folded(text)):
+        if word:
+            words.update(_stem(word))
+        else:
+            cut = rjieba.cut(chinese)
+            words.update(piece for piece in cut if piece not in _STOP_WORDS and not _STOP_WORDS.issuperset(piece))
+    return words
+
+
+def term_ids(terms: Iterable[str]) -> TermIds:
+    """Terms as numbers, the form in which they are stored and cached."""
+    return np.fromiter((zlib.crc32(term.encode()) for term in terms), "<u4")
+
+
+def _stem(word: str) -> list[str]:
+    bare = word.partition("'")[0]
+    if word in _STOP_WORDS or bare in _STOP_WORDS:
+        return []
+    if not hasattr(_local, "stemmer"):
+        _local.stemmer = Stemmer.Stemmer("english", 0)
+    return [_local.stemmer.stemWord(_IRREGULAR.get(bare, bare))]

@@ -1,0 +1,1 @@
+"""Readers turn talk into proposals. They never touch the database."""
