@@ -1,0 +1,2 @@
+class SetupError(Exception):
+    """Jide cannot start. The message is one line, for the operator."""

@@ -1,0 +1,2 @@
+ADMIN_APPS: list[str] = []
+ADMIN_MIDDLEWARE: list[str] = []
