@@ -1,0 +1,43 @@
+from typing import Any, cast
+
+from django.http import Http404
+from rest_framework.exceptions import ValidationError
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.serializers import BaseSerializer
+
+from characters.api.base.auth import Caller
+from characters.models import Character, Game
+
+MAX_ID_LENGTH = 128
+
+
+class GameView(GenericAPIView):
+    """A route that a game calls with its key."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        for name, value in kwargs.items():
+            if isinstance(value, str) and (len(value) > MAX_ID_LENGTH or "\0" in value):
+                raise ValidationError({name: [f"An id is at most {MAX_ID_LENGTH} characters, with no NUL."]})
+
+    @property
+    def caller(self) -> Caller:
+        return cast(Caller, self.request.auth)
+
+    @property
+    def game(self) -> Game:
+        return self.caller.game
+
+    def find_character(self) -> Character:
+        """The character in the URL. Another game's and a missing one give the same 404."""
+        character = self.game.characters.filter(external_id=self.kwargs["character"]).first()
+        if character is None:
+            raise Http404("No such character.")
+        return character
+
+    def valid(self, serializer: type[BaseSerializer], data: Any = None) -> Any:
+        """The checked request body, or `data`."""
+        checked = serializer(data=self.request.data if data is None else data)
+        checked.is_valid(raise_exception=True)
+        return checked.validated_data

@@ -1,0 +1,50 @@
+"""Fixed queries for the routes that run before every line of dialogue.
+
+The ORM takes several times longer to build a small query than PostgreSQL takes to answer it.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import connection, models
+
+
+class Query:
+    """SQL whose `{columns}` become one instance of each model, or None where an outer join found no row."""
+
+    def __init__(self, sql: str, *, skip: tuple[str, ...] = (), **aliases: type[models.Model]) -> None:
+        self._shapes = [_Shape(model, skip) for model in aliases.values()]
+        columns = [f'{alias}."{f.column}"' for alias, s in zip(aliases, self._shapes, strict=True) for f in s.fields]
+        self._sql = sql.format(columns=", ".join(columns))
+
+    def all(self, **parameters: Any) -> list[list[Any]]:
+        return [self._instances(row) for row in rows(self._sql, parameters)]
+
+    def _instances(self, row: tuple) -> list[Any]:
+        instances, start = [], 0
+        for shape in self._shapes:
+            end = start + len(shape.fields)
+            instances.append(shape.instance(list(row[start:end])))
+            start = end
+        return instances
+
+
+def rows(sql: str, parameters: Mapping[str, Any]) -> list[tuple]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
+
+
+class _Shape:
+    def __init__(self, model: type[models.Model], skip: tuple[str, ...]) -> None:
+        self.model = model
+        self.fields = [field for field in model._meta.concrete_fields if field.name not in skip]
+        self.names = [field.attname for field in self.fields]
+        self.converters = [(n, f.from_db_value) for n, f in enumerate(self.fields) if hasattr(f, "from_db_value")]
+
+    def instance(self, values: list[Any]) -> models.Model | None:
+        if values[0] is None:
+            return None
+        for position, convert in self.converters:
+            values[position] = convert(values[position], None, connection)
+        return self.model.from_db(connection.alias, self.names, values)
