@@ -2,9 +2,14 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+from config.errors import SetupError
+
+LEAST_FREE_MB = 100
 
 
 def is_root() -> bool:
@@ -25,6 +30,11 @@ def programs() -> Path:
 def make_home(folder: Path) -> Path:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def require_space(folder: Path, *, megabytes: int = LEAST_FREE_MB) -> None:
+    if (free := shutil.disk_usage(folder).free // 2**20) < megabytes:
+        raise SetupError(f"The disk that holds {folder} is full: {free} MB are free, and Jide needs {megabytes} MB.")
 
 
 def stored_secret_key(folder: Path) -> str:

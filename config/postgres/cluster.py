@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import time
@@ -13,22 +14,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import psycopg
+from psycopg.conninfo import make_conninfo
+from psycopg.pq import PGconn, Ping
 
 from config.errors import SetupError
-from config.home import is_root, make_home
+from config.home import is_root, make_home, require_space
 from config.locks import locked, try_lock
 from config.postgres.programs import program
 
 USER = "jide"
 DATABASE = "postgres"
-START_SECONDS = 120
-# A socket's whole path must fit in 104 bytes on macOS.
-LONGEST_SOCKET_FOLDER = 85
+RECOVERY_SECONDS = 600
+# After a kill, the old server's processes take a moment to let go of the data.
+RETRY_SECONDS = 10
+# A socket's whole path must fit in 104 bytes, and PostgreSQL gives commas and quotes in it a meaning.
+FIT_FOR_A_SOCKET = re.compile(r"[\w/.-]{1,85}", re.ASCII)
 
 OPTIONS = {
     "listen_addresses": "",
-    "max_connections": "100",
+    "max_connections": "200",
     "shared_buffers": "128MB",
     "timezone": "UTC",
     # Every query is small: compiling or splitting one costs more than running it.
@@ -45,10 +49,11 @@ OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Cluster:
     home: Path
     durable: bool = True
+    _server: subprocess.Popen[bytes] | None = None
 
     @property
     def data(self) -> Path:
@@ -61,14 +66,13 @@ class Cluster:
     @property
     def socket_folder(self) -> Path:
         folder = self.data.parent
-        # PostgreSQL reads a comma as the end of the path.
-        if len(bytes(folder)) > LONGEST_SOCKET_FOLDER or "," in str(folder):
-            return Path("/tmp", f"jide-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}")
-        return folder
+        if FIT_FOR_A_SOCKET.fullmatch(str(folder)):
+            return folder
+        return Path("/tmp", f"jide-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}")
 
     @property
     def conninfo(self) -> str:
-        return psycopg.conninfo.make_conninfo(host=str(self.socket_folder), port=5432, user=USER, dbname=DATABASE)
+        return make_conninfo(host=str(self.socket_folder), port=5432, user=USER, dbname=DATABASE)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -84,14 +88,20 @@ class Cluster:
                         self._stop()
 
     def answers(self) -> bool:
-        return psycopg.pq.PGconn.ping(self.conninfo.encode()) == psycopg.pq.Ping.OK
+        return self._ping() == Ping.OK
+
+    def _ping(self) -> int:
+        return PGconn.ping(self.conninfo.encode())
 
     def start(self) -> None:
         with locked(self.home / "postgres.lock"):
+            if self._server:
+                self._server.poll()  # until it is reaped, a dead server's id looks alive to the next one
             self._claim(self.data.parent)
             self._claim(self.socket_folder)
             if self.answers():
                 return
+            require_space(self.home)
             if not self.data.exists():
                 self._create()
             self._launch()
@@ -153,20 +163,26 @@ class Cluster:
         draft.rename(self.data)
 
     def _launch(self) -> None:
-        options = OPTIONS | {"unix_socket_directories": '"{}"'.format(str(self.socket_folder).replace('"', '""'))}
+        options = OPTIONS | {"unix_socket_directories": str(self.socket_folder)}
         if not self.durable:
             options |= {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
         arguments = [f"--{name}={value}" for name, value in options.items()]
-        server = self._spawn(program("postgres"), "-D", self.data, *arguments)
-        deadline = time.monotonic() + START_SECONDS
-        while not self.answers():
-            if server.poll() is not None or time.monotonic() > deadline:
+        command: list[str | Path] = [program("postgres"), "-D", self.data, *arguments]
+        began = time.monotonic()
+        while (state := self._ping()) != Ping.OK:
+            absent = state != Ping.REJECT and (self._server is None or self._server.poll() is not None)
+            if time.monotonic() - began > (RETRY_SECONDS if absent else RECOVERY_SECONDS):
                 raise SetupError(f"PostgreSQL did not start: {self._last_complaint()}")
-            time.sleep(0.02)
+            if absent:
+                self._server = self._spawn(*command)
+            time.sleep(0.05)
 
     def _stop(self) -> None:
-        if self.answers():
+        if (self.data / "postmaster.pid").exists():
             self._spawn(program("pg_ctl"), "stop", "-D", self.data, "--mode=fast", "--silent").wait()
+        if self._server:
+            with suppress(subprocess.TimeoutExpired):
+                self._server.wait(1)
         if self.socket_folder != self.data.parent:
             with suppress(OSError):
                 self.socket_folder.rmdir()

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from config.errors import SetupError
-from config.home import programs
+from config.home import programs, require_space
 from config.locks import locked
 
 MAJOR = 18
@@ -39,6 +39,7 @@ def _installation() -> Path:
 
 
 def _download(prefix: Path) -> None:
+    require_space(prefix.parent, megabytes=400)
     print("Downloading PostgreSQL and pgvector (once)", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
     try:

@@ -1,9 +1,8 @@
-import os
 from pathlib import Path
 
 import django_stubs_ext
 
-from config.home import home, stored_secret_key
+from config.home import home
 from config.settings.admin import ADMIN_APPS, ADMIN_MIDDLEWARE
 
 django_stubs_ext.monkeypatch()
@@ -11,11 +10,6 @@ django_stubs_ext.monkeypatch()
 _CONFIG = Path(__file__).resolve().parent.parent
 
 JIDE_HOME = home()
-JIDE_PUBLIC_URL = os.environ.get("JIDE_PUBLIC_URL", "").rstrip("/")
-
-DEBUG = False
-SECRET_KEY = os.environ.get("JIDE_SECRET_KEY") or stored_secret_key(JIDE_HOME)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
     "config",
@@ -40,11 +34,13 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.middleware.Gate",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "config.middleware.ApiShortcut",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -44,6 +44,15 @@ def load_embedder(name: str) -> Embedder:
     if name not in _loaded:
         with _loading:
             if name not in _loaded:
-                folder = os.environ.get("JIDE_MODEL_FOLDER") if name == DEFAULT_MODEL else None
-                _loaded[name] = LocalEmbedder(name, source=folder or name)
+                _loaded[name] = _open(name)
     return _loaded[name]
+
+
+def _open(name: str) -> Embedder:
+    if name == DEFAULT_MODEL:
+        return LocalEmbedder(name, source=os.environ.get("JIDE_MODEL_FOLDER") or name)
+    if url := os.environ.get("JIDE_EMBEDDER_URL"):
+        from language.embedder.remote import RemoteEmbedder
+
+        return RemoteEmbedder(name, url=url, key=os.environ.get("JIDE_EMBEDDER_KEY", ""))
+    return LocalEmbedder(name, source=name)

@@ -3,9 +3,12 @@
 import hashlib
 import json
 import os
+import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +22,11 @@ BATCH_TOKENS = 384
 
 def converted_model(name: str) -> Path:
     """The folder of the int8 model for a Hugging Face name or a local folder, made on first use."""
-    cache = Path(os.environ.get("JIDE_CACHE") or Path.home() / ".cache/jide") / "models"
-    target = cache / f"{Path(name).name}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    cache = Path(os.environ.get("JIDE_CACHE") or "~/.cache/jide").expanduser() / "models"
+    identity = name
+    if (weights := Path(name, "model.safetensors")).is_file():  # a folder can be given other weights
+        identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime}"
+    target = cache / f"{Path(name).name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
     if not target.exists():
         from language.embedder.convert import convert
 
@@ -40,6 +46,9 @@ def _download(name: str) -> Path:
 
     from language.embedder.convert import CHECKPOINT_FILES
 
+    if name.startswith(("/", ".", "~")):
+        raise EmbedderError(f"The embedding model's folder {name} does not exist.")
+    print(f"Fetching the embedding model {name} (once)", file=sys.stderr)
     try:
         return Path(snapshot_download(name, allow_patterns=CHECKPOINT_FILES))
     except Exception as error:
@@ -51,7 +60,6 @@ def _download(name: str) -> Path:
 
 class LocalEmbedder(Embedder):
     def __init__(self, name: str, *, source: str) -> None:
-        import ctranslate2
         from tokenizers import Tokenizer
 
         self.name = name
@@ -63,7 +71,19 @@ class LocalEmbedder(Embedder):
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
-        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=2, intra_threads=1)
+        self._folder = folder
+        self._started: Any = None
+        self._starting = threading.Lock()
+
+    @property
+    def _encoder(self) -> Any:
+        """Started on first use: its threads would not survive a fork, while the far larger tokenizer does."""
+        with self._starting:
+            if self._started is None:
+                from ctranslate2 import Encoder
+
+                self._started = Encoder(str(self._folder), compute_type="int8", inter_threads=2, intra_threads=1)
+        return self._started
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A text longer than the model's window is the mean of its pieces."""
