@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import models, transaction
 from django.db.models import F
+from django.http import Http404
 from django.utils import timezone
 
 from characters.models import Character, Game, PalaceEntry
@@ -43,16 +44,24 @@ ENTRY_FIELDS = (
 BATCH = 500
 
 
+def find_character(game: Game, external_id: str, *, lock: bool = False) -> Character:
+    """The character with this id, or a blank one that is not yet saved."""
+    blank = Character(game=game, external_id=external_id)
+    _check(blank, "external_id")
+    stored = game.characters.filter(external_id=external_id)
+    if lock:
+        # Holding the game makes two first saves of one id take turns.
+        _hold(game)
+        stored = stored.select_for_update(no_key=True)
+    return stored.first() or blank
+
+
 def save_character(game: Game, external_id: str, *, by: Editor = None, **fields: Any) -> Character:
     """Create the character, or change the fields given. A new one's language follows her text unless it is given."""
     with transaction.atomic():
-        # Holding the game makes two first saves of one id take turns.
-        Game.objects.select_for_update(no_key=True).get(pk=game.pk)
-        blank = Character(game=game, external_id=external_id)
-        _check(blank, "external_id")
-        stored = game.characters.select_for_update(no_key=True).filter(external_id=external_id).first()
-        character = revised_character(stored or blank, **fields)
-        if stored is None or differences(stored, character, CHARACTER_FIELDS):
+        stored = find_character(game, external_id, lock=True)
+        character = revised_character(stored, **fields)
+        if stored.pk is None or differences(stored, character, CHARACTER_FIELDS):
             character.revision += 1
             _sign(character, by)
             character.save()
@@ -87,12 +96,18 @@ def add_entry(character: Character, *, by: Editor = None, **fields: Any) -> Pala
     return entry
 
 
+def change_entry(entry: PalaceEntry, *, by: Editor = None, **fields: Any) -> PalaceEntry:
+    for changed in change_entries(entry.character, [entry], by=by, **fields):
+        return changed
+    raise Http404("The entry was removed meanwhile.")
+
+
 def change_entries(
     character: Character, entries: Iterable[PalaceEntry], *, by: Editor = None, **fields: Any
 ) -> list[PalaceEntry]:
     """Set the same fields on each entry, and return the entries as they now are."""
     with transaction.atomic():
-        lock(character)
+        _hold(character)
         # Read again under the lock, so that a slow editor does not undo another's change to other fields.
         stored = list(character.palace.filter(pk__in=[entry.pk for entry in entries]))
         revised = [revised_entry(entry, **fields) for entry in stored]
@@ -142,13 +157,13 @@ def embed_entries(entries: Iterable[PalaceEntry], embeddings: Embeddings) -> Non
         entry.vector, entry.embedder = vector, model
 
 
-def lock(character: Character) -> None:
-    """Keep other editors of this character waiting until the transaction ends. Recall does not wait."""
-    Character.objects.select_for_update(no_key=True).values("pk").get(pk=character.pk)
-
-
 def differences(old: object, new: object, names: Iterable[str]) -> list[str]:
     return [name for name in names if getattr(old, name) != getattr(new, name)]
+
+
+def _hold(row: Game | Character) -> None:
+    """Keep its other editors waiting until the transaction ends. Recall and new turns do not wait."""
+    type(row).objects.select_for_update(no_key=True).values("pk").get(pk=row.pk)
 
 
 def _check(row: models.Model, name: str) -> None:

@@ -1,4 +1,5 @@
 import secrets
+from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
@@ -15,12 +16,22 @@ from characters.models.embedded import Embedded
 from characters.models.text import storable
 
 HEAVIEST = 10
-KEY_PATTERN = "m_[0-9a-f]{12}"
+KEY_PREFIX = "m_"
+KEY_PATTERN = KEY_PREFIX + "[0-9a-f]{12}"
 
 
 def new_key() -> str:
     """The prefix tells our ids from a designer's own numbering, and keeps spreadsheets from reading a number."""
-    return f"m_{secrets.token_hex(6)}"
+    return KEY_PREFIX + secrets.token_hex(6)
+
+
+class EntryQuerySet(models.QuerySet["PalaceEntry"]):
+    def mentioning(self, words: str) -> Self:
+        """Entries that hold each of the words in some field."""
+        fields = ("content", "triggers", "emotion", "manifestation")
+        return self.filter(
+            *(Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR) for word in words.split())
+        )
 
 
 class PalaceEntry(Embedded):
@@ -35,7 +46,7 @@ class PalaceEntry(Embedded):
         Character, models.CASCADE, related_name="palace", verbose_name=_("character"), db_index=False
     )
     # The id in the API and in exported files. It travels with the entry from one installation to another.
-    key = models.CharField(max_length=14, default=new_key, editable=False)
+    key = models.CharField(max_length=14, default=new_key, editable=False, db_index=True)
     tier = models.CharField(_("tier"), max_length=16, choices=Tier)
     content = models.TextField(_("content"), validators=[MaxLengthValidator(20_000), storable])
     emotion = models.CharField(_("emotion"), max_length=100, blank=True, validators=[storable])
@@ -59,6 +70,7 @@ class PalaceEntry(Embedded):
     needs_rewrite = models.BooleanField(_("needs rewriting"), default=False)
     updated_at = models.DateTimeField(_("changed"), default=timezone.now, editable=False)
 
+    objects = EntryQuerySet.as_manager()
     history = HistoricalRecords(excluded_fields=["vector", "embedder", "updated_at"])
 
     class Meta:
