@@ -22,13 +22,16 @@ CHECKPOINT_FILES = [
 FIRST_POSITION = {"bert": 0, "xlm-roberta": 2, "roberta": 2}
 
 
-def convert(checkpoint: Path, target: Path) -> None:
+def convert(checkpoint: Path, target: Path, changes: Path | None = None) -> None:
+    """`changes` is a fine-tuning of the checkpoint, to be merged into it."""
     if missing := [name for name in CHECKPOINT_FILES if not (checkpoint / name).is_file()]:
         raise EmbedderError(f"{checkpoint} is not a sentence-transformers model: it lacks {', '.join(missing)}.")
     config = json.loads((checkpoint / "config.json").read_bytes())
     if config["model_type"] not in FIRST_POSITION:
         raise EmbedderError(f"Jide runs BERT and RoBERTa embedders, not {config['model_type']}.")
     weights = {name: value.astype(np.float32) for name, value in load_file(checkpoint / "model.safetensors").items()}
+    if changes:
+        _merge(weights, load_file(changes))
 
     spec = specs.TransformerEncoderModelSpec(_encoder(weights, config))
     # Jide passes token ids, so the vocabulary only has to be of the right size.
@@ -44,6 +47,15 @@ def convert(checkpoint: Path, target: Path) -> None:
     window = json.loads((checkpoint / "sentence_bert_config.json").read_bytes())["max_seq_length"]
     shape = {"window": window, "first_token": pooling["pooling_mode_cls_token"], "dimensions": config["hidden_size"]}
     (target / "shape.json").write_text(json.dumps(shape))
+
+
+def _merge(weights: dict[str, np.ndarray], changes: dict[str, np.ndarray]) -> None:
+    """A matrix changes by the product of two thin ones, NAME.up and NAME.down; a vector is given anew."""
+    for name in weights:
+        if name in changes:
+            weights[name] = changes[name].astype(np.float32)
+        elif f"{name}.up" in changes:
+            weights[name] += changes[f"{name}.up"].astype(np.float32) @ changes[f"{name}.down"].astype(np.float32)
 
 
 def _encoder(weights: dict[str, np.ndarray], config: dict) -> specs.TransformerEncoderSpec:

@@ -1,0 +1,95 @@
+"""What the tuned encoder is fed and what its outputs mean. Training and judging share it."""
+
+from enum import StrEnum, auto
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from language.embedder.tuned import CLOSE, OPEN
+from language.labels import Act, Deed, Feeling, Slot, Topic
+from language.vectors import Vectors
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+# The end of the line before is read too, when the line is short enough to lean on it.
+CONTEXT_TOKENS = 24
+SHORT_LINE_TOKENS = 28
+# Longer text is read in pieces, as it was in training.
+WINDOW_TOKENS = 96
+PAIR_SIDE_TOKENS = 48
+
+
+class Standing(StrEnum):
+    """Of a lasting statement."""
+
+    HOLDS = auto()
+    ENDED = auto()
+    UNSURE = auto()
+    # It is about somebody other than the speaker.
+    OTHER = auto()
+
+
+class Relation(StrEnum):
+    """What a later line does to a fact."""
+
+    BOTH = auto()
+    SAME = auto()
+    REPLACES = auto()
+
+
+# One class more than the acts: the speaker mends their own slip of the tongue.
+SLIP = "slip"
+ACTS = (*Act, SLIP)
+DEEDS = (None, *Deed)
+FEELINGS = (None, *Feeling)
+TOPICS = tuple(Topic)
+STANDINGS = (None, *Standing)
+SLOTS = tuple(Slot)
+RELATIONS = tuple(Relation)
+
+_WIDTHS = {
+    # Of a stretch of text: its tokens' outputs, averaged by their focus.
+    "focus": 1,
+    "act": len(ACTS),
+    "importance": 11,
+    "deed": len(DEEDS),
+    "feeling": len(FEELINGS),
+    "topic": len(TOPICS),
+    "ends": 1,
+    # Of each token.
+    "standing": len(STANDINGS),
+    "slot": len(SLOTS),
+    "value": 1,
+    # Of a pair's first token.
+    "relation": len(RELATIONS),
+}
+COLUMNS = {
+    name: slice(end - width, end)
+    for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
+}
+WIDTH = sum(_WIDTHS.values())
+
+
+def line_row(line: list[int], before: list[int]) -> list[int]:
+    """The line's own tokens are always the last but one."""
+    context = [*before[-CONTEXT_TOKENS:], CLOSE] if before else []
+    return [OPEN, *context, *line, CLOSE]
+
+
+def pair_row(earlier: list[int], later: list[int]) -> list[int]:
+    return [OPEN, *earlier[:PAIR_SIDE_TOKENS], CLOSE, CLOSE, *later[:PAIR_SIDE_TOKENS], CLOSE]
+
+
+def pair_side(words: str, slot: Slot | None, *, ended: bool = False) -> str:
+    """Naming the slot tells the model what a bare answer was about."""
+    return f"{'former ' if ended else ''}{slot or 'news'}: {words}"
+
+
+def softmax(logits: Vectors) -> Vectors:
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)
+
+
+def sigmoid(logits: Vectors) -> Vectors:
+    return (1 + np.tanh(logits / 2)) / 2

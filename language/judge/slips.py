@@ -1,0 +1,37 @@
+"""Put a correction ("sorry, typo: Thursday") into the line that it corrects."""
+
+from dataclasses import dataclass
+
+from language.embedder.tuned import Tokens, tokenize
+from language.judge import heads
+from language.judge.lines import Judged
+from language.judge.model import shipped_model
+from language.judge.statements import value_span
+
+SURE_OF_WORDS = 0.35
+
+
+@dataclass(frozen=True)
+class Mended:
+    text: str
+    # Where the right words now stand.
+    at: int
+
+
+def mend(earlier: str, correction: str) -> Mended | None:
+    """None when the correction says the whole thing again, or it is unclear which words it replaces."""
+    wrong, right = tokenize(earlier), tokenize(correction)
+    if not wrong.ids or not 0 < len(right.ids) <= heads.WINDOW_TOKENS:
+        return None
+    (outputs,) = shipped_model().outputs([heads.line_row(right.ids, wrong.ids)])
+    seen = min(len(wrong.ids), heads.CONTEXT_TOKENS)
+    unseen = len(wrong.ids) - seen
+    tail = Tokens(wrong.ids[unseen:], wrong.starts[unseen:], wrong.ends[unseen:])
+    spans = []
+    for line in Judged(earlier, tail, outputs[1 : 1 + seen]), Judged(correction, right, outputs[2 + seen : -1]):
+        valued = heads.sigmoid(line.outputs[:, heads.COLUMNS["value"].start])
+        if valued.max() < SURE_OF_WORDS:
+            return None
+        spans.append(value_span(line, valued, slice(0, len(valued))))
+    (start, end), words = spans[0], correction[slice(*spans[1])]
+    return Mended(earlier[:start] + words + earlier[end:], start) if words else None

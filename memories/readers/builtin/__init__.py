@@ -1,0 +1,115 @@
+"""The reader that needs no LLM. `language.judge` makes the judgements, and `language.retell` the wording."""
+
+from dataclasses import replace
+from typing import Literal
+
+from language.clauses import clauses, sentences
+from language.embedder import Embeddings
+from language.judge.glance import own_embeddings
+from language.judge.heads import SLIP
+from language.judge.lines import Judged, judge_lines
+from language.judge.slips import mend
+from language.labels import Act, Deed
+from language.terms import search_terms
+from memories.readers.builtin.drafts import REMARK_TOKENS, Draft, Piece, draft
+from memories.readers.builtin.narration import read_narration
+from memories.readers.builtin.telling import Teller
+from memories.readers.builtin.updates import Ledger
+from memories.readers.proposals import Line, Passage, Reading
+
+# Both of these take memories away.
+SURE_OF_FORGET = 0.8
+SURE_OF_SLIP = 0.7
+# How many lines back the speaker's slip may be.
+SLIP_REACH = 2
+# The character's sentence is an echo when this share of its terms come from the player's line before.
+ECHO = 0.6
+
+
+def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
+    talk = [*passage.earlier, *passage.lines]
+    recent = [
+        [line for line in talk[max(at - SLIP_REACH, 0) : at] if line.conversation == talk[at].conversation]
+        for at in range(len(passage.earlier), len(talk))
+    ]
+    prompts = [_prompt(line, before) for line, before in zip(passage.lines, recent, strict=True)]
+    judged = judge_lines([line.text if line.speaker != "narrator" else "" for line in passage.lines], prompts)
+    ledger = Ledger(passage.facts, own_embeddings(embeddings))
+    return [
+        read_narration(line, passage.cast)
+        if line.speaker == "narrator"
+        else _read_talk(Teller(passage.cast, line, prompt), verdicts, before, ledger)
+        for line, prompt, verdicts, before in zip(passage.lines, prompts, judged, recent, strict=True)
+    ]
+
+
+def _prompt(line: Line, before: list[Line]) -> str:
+    """The last sentence of what the other speaker has just said."""
+    if not before or before[-1].speaker in (line.speaker, "narrator"):
+        return ""
+    text = before[-1].text
+    return next((text[start:end] for start, end in reversed(sentences(text))), "")
+
+
+def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledger) -> Reading:
+    line = teller.line
+    by_player = line.speaker == "player"
+    if by_player and (forget := _forget(judged)):
+        return Reading(forget=forget)
+    own = [earlier for earlier in before if earlier.speaker == line.speaker]
+    slip = bool(own) and len(judged.tokens.ids) <= REMARK_TOKENS and judged.whole.chance(SLIP) >= SURE_OF_SLIP
+    if slip and (mended := _read_mended(teller, own[-1], ledger)):
+        return mended
+    drafts = draft(judged, by_player=by_player)
+    if not by_player and before and before[-1].speaker == "player":
+        drafts = [made for made in drafts if not _echoes(line.text, made, before[-1].text)]
+    deed, doer = _deed(judged, drafts) if by_player else (None, None)
+    proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
+    return Reading(ledger.settle(line.text, drafts, proposals), deed, mends_slip=slip and bool(proposals))
+
+
+def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | None]:
+    """With the draft that tells of it."""
+    if len(judged.tokens.ids) <= REMARK_TOKENS:
+        doer = max(drafts, key=lambda made: (made.kind == "event", made.importance), default=None)
+        return judged.whole.deed if doer else None, doer
+    deeds = [(piece, made) for made in drafts for piece in (made.piece, *made.details) if piece.verdict.deed]
+    if not deeds:
+        return None, None
+    piece, made = max(deeds, key=lambda item: item[0].verdict.importance)
+    return piece.verdict.deed, made if piece is made.piece else None
+
+
+def _forget(judged: Judged) -> Literal["this", "previous"] | None:
+    text = judged.text
+    asked = [judged.whole] if len(judged.tokens.ids) <= REMARK_TOKENS else [judged.verdict(*s) for s in sentences(text)]
+    if all(verdict.chance(Act.FORGET) < SURE_OF_FORGET for verdict in asked):
+        return None
+    alone = [part.whole for part in judge_lines([text[start:end] for start, end in clauses(text)])]
+    tells = any(verdict.chance(Act.FACT, Act.EVENT, Act.PLAN) >= 0.7 and verdict.importance >= 3 for verdict in alone)
+    return "this" if tells else "previous"
+
+
+def _read_mended(teller: Teller, slipped: Line, ledger: Ledger) -> Reading | None:
+    """Read the earlier line again with the right words in it. The memory rests on the correction."""
+    line = teller.line
+    mended = mend(slipped.text, line.text)
+    if not mended:
+        return None
+    drafts = draft(judge_lines([mended.text])[0], by_player=line.speaker == "player")
+    if not drafts:
+        return None
+    made = min(drafts, key=lambda made: (not made.piece.start <= mended.at < made.piece.end, made.piece.start))
+    pieces = [piece for each in drafts for piece in (each.piece, *each.details)]
+    start, end = min(piece.start for piece in pieces), max(piece.end for piece in pieces)
+    made = replace(made, piece=Piece(start, end, made.piece.verdict, made.piece.statement), details=[])
+    proposal = Teller(teller.cast, replace(line, text=mended.text)).propose(made)
+    (proposal,) = ledger.settle(mended.text, [made], [proposal], may_repeat=False)
+    return Reading((replace(proposal, span=replace(proposal.span, start=0, end=len(line.text))),), mends_slip=True)
+
+
+def _echoes(text: str, made: Draft, heard: str) -> bool:
+    if made.act in (Act.PROMISE, Act.FACT):
+        return False
+    terms = {term for piece in (made.piece, *made.details) for term in search_terms(text[piece.start : piece.end])}
+    return len(terms & set(search_terms(heard))) >= ECHO * len(terms)
