@@ -18,7 +18,8 @@ NAMES = {
     "triggers": "triggers 触发词 trigger trigger_words keywords keyword keys tags 关键词 关键字 标签 触发",
     "weight": "weight 权重 importance 记忆权重 分量 重要度 重要性",
     "manifestation": "manifestation 行为表现 manner behaviour behavior 表现 行为 神态 动作",
-    "is_secret": "is_secret 是否秘密 secret private hidden 秘密 是否为秘密 保密 是否保密 隐私 是否隐私 隐私状态 私密 是否私密 隐藏",
+    "is_secret": "is_secret 是否秘密 secret private hidden 秘密 是否为秘密 保密 是否保密 "
+    "隐私 是否隐私 隐私状态 私密 是否私密 隐藏",
     "tier": "tier 层级 layer 层次 记忆层级",
     "secret_threshold": "secret_threshold 所需好感度 affinity_needed threshold 好感度 好感度阈值 秘密阈值",
     "needs_rewrite": "needs_rewrite 待改写",
