@@ -68,6 +68,14 @@ def save_character(game: Game, external_id: str, *, by: Editor = None, **fields:
     return character
 
 
+@transaction.atomic
+def delete_character(character: Character) -> None:
+    """With her palace and all history. Erase her bonds first."""
+    pk = character.pk
+    character.delete()
+    PalaceEntry.history.filter(character_id=pk).delete()
+
+
 def revised_character(character: Character, **fields: Any) -> Character:
     """A checked copy with these fields, not yet saved."""
     revised = _with_fields(character, fields)

@@ -1,0 +1,1 @@
+"""The designers' playground, and the rest of a character's page that needs players."""
