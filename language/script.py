@@ -21,7 +21,11 @@ def language_of(text: str, default: str = "en") -> str:
 
 
 def simplified(text: str) -> str:
-    return _converter().convert(text) if _HAN_CHARACTER.search(text) else text
+    return _converter("t2s").convert(text) if _HAN_CHARACTER.search(text) else text
+
+
+def traditional(text: str) -> str:
+    return _converter("s2t").convert(text) if _HAN_CHARACTER.search(text) else text
 
 
 def folded(text: str) -> str:
@@ -30,7 +34,7 @@ def folded(text: str) -> str:
 
 
 @cache
-def _converter() -> Any:
+def _converter(direction: str) -> Any:
     from opencc import OpenCC
 
-    return OpenCC("t2s")
+    return OpenCC(direction)

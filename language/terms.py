@@ -15,10 +15,13 @@ from language.script import HAN, folded
 TermIds = NDArray[np.uint32]
 
 _RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:'[a-z]+)?)")
+_NEGATION = re.compile(r"[不没别无未]|\b(?:no|not|never|cannot|(?:do|does|did|ca|wo|is|was|have|has|could)nt)\b|n't")
 _STOP_WORDS = frozenset(files(__package__).joinpath("data/stop_words.txt").read_text("utf-8").split())
 _IRREGULAR = {
     form: base
-    for base, *forms in map(str.split, files(__package__).joinpath("data/irregular.txt").read_text("utf-8").splitlines())
+    for base, *forms in map(
+        str.split, files(__package__).joinpath("data/irregular.txt").read_text("utf-8").splitlines()
+    )
     for form in forms
 }
 # A stemmer must not be shared between threads.
@@ -50,6 +53,16 @@ def content_words(text: str) -> set[str]:
             cut = rjieba.cut(chinese)
             words.update(piece for piece in cut if piece not in _STOP_WORDS and not _STOP_WORDS.issuperset(piece))
     return words
+
+
+def word_term(word: str) -> str:
+    """A search term that every text with this content word has."""
+    chinese = _RUN.findall(word)[0][0]
+    return max(search_terms(chinese), key=len, default=word)
+
+
+def is_negated(text: str) -> bool:
+    return _NEGATION.search(folded(text)) is not None
 
 
 def term_ids(terms: Iterable[str]) -> TermIds:

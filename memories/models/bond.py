@@ -1,4 +1,5 @@
 import uuid
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from django.contrib.postgres.fields import ArrayField
@@ -7,6 +8,9 @@ from django.db.models import Q
 from timezone_field import TimeZoneField
 
 from characters.models import Character, Game, Language
+
+# How long after a line that was not stored the character's answer to it is expected.
+HUSH = timedelta(minutes=10)
 
 
 class Player(models.Model):
@@ -48,7 +52,9 @@ class Bond(models.Model):
     paused = models.BooleanField(default=False)
     blocked_topics = ArrayField(models.CharField(max_length=100), default=list, blank=True)
     # The player's last line was not stored, so the character's answer to it must not be either.
-    hushed = models.BooleanField(default=False)
+    hushed_until = models.DateTimeField(null=True)
+    # How many conversations have been started.
+    conversations = models.PositiveIntegerField(default=0)
 
     # Rises with every write. Changed turns, excerpts and memories are stamped with it, for caches to catch up.
     revision = models.BigIntegerField(default=0)

@@ -1,0 +1,70 @@
+"""Removing rows, and mending what rested on them. Unless it says otherwise, each function needs the bond locked."""
+
+from collections.abc import Collection
+
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
+
+from memories.bonds import locked, reshape
+from memories.erase.rebuild import rebuild, recount
+from memories.models import Bond, Excerpt, Memory, Mention, RelationshipChange, Turn
+from memories.relationship import settle
+
+
+def take_back_turn(bond: Bond, turn_id: str) -> None:
+    """Lock the bond and take back the turn with this id."""
+    with locked(bond):
+        take_back(bond, [get_object_or_404(bond.turns, external_id=turn_id)])
+
+
+def take_back(bond: Bond, turns: Collection[Turn]) -> None:
+    """As though these turns had never been said. Their ids may be used again."""
+    # A correction, which spans nothing of its turn, is the player's own.
+    bond.excerpts.filter(turn__in=turns, start=F("end")).update(turn=None)
+    bond.changes.filter(turn__in=turns, cause=RelationshipChange.TALK).delete()
+    unsay(bond, turns)
+    bond.turns.filter(pk__in=[turn.pk for turn in turns]).delete()
+
+
+def unsay(bond: Bond, turns: Collection[Turn], *, memories: Collection[int] | None = None) -> None:
+    """Undo what came of these turns, or only their part in some memories, and leave the turns themselves."""
+    excerpts = bond.excerpts.filter(turn__in=turns).exclude(start=F("end"))
+    bond.changes.filter(turn__in=turns).exclude(cause=RelationshipChange.TALK).delete()
+    mentions = Mention.objects.filter(turn__in=turns)
+    mentioned = list(mentions.values_list("memory", flat=True))
+    mentions.delete()
+    remove_excerpts(bond, excerpts if memories is None else excerpts.filter(memory__in=memories, memory__locked=False))
+    for memory in bond.memories.filter(pk__in=mentioned):
+        recount(bond, memory)
+        memory.save()
+    settle(bond)
+
+
+def forget(bond: Bond, memories: Collection[Memory]) -> None:
+    """Let long-faded memories go. They were true, so what they outdated and did to the relationship stands."""
+    bond.memories.filter(pk__in=[memory.pk for memory in memories]).delete()
+    reshape(bond)
+
+
+def remove_excerpts(bond: Bond, excerpts: QuerySet[Excerpt]) -> None:
+    """Delete the excerpts, rebuild the memories that rested on them, and drop those that are left with nothing."""
+    touched = set(excerpts.values_list("memory", flat=True))
+    excerpts.only("pk").delete()
+    for memory in bond.memories.filter(pk__in=touched).order_by("id"):
+        if not rebuild(bond, memory):
+            _drop(bond, memory)
+    reshape(bond)
+
+
+def clear_turns(turns: QuerySet[Turn]) -> None:
+    """Take the words out of these turns. A row stays only as the source of an excerpt."""
+    turns.filter(excerpts=None).only("pk").delete()
+    turns.update(text="", terms=b"", vector=None, state=Turn.State.READ)
+
+
+def _drop(bond: Bond, memory: Memory) -> None:
+    # What it outdated now yields to whatever outdated it in turn, or else holds again.
+    successor = bond.memories.filter(pk=memory.pk).values_list("replaced_by", flat=True).first()
+    status = Memory.Status.OUTDATED if successor else Memory.Status.ACTIVE
+    memory.replaces.update(replaced_by=successor, status=status)
+    memory.delete()

@@ -1,0 +1,76 @@
+"""A proposal as unsaved rows."""
+
+from language.embedder import Embeddings
+from language.labels import Deed
+from language.script import language_of
+from language.terms import search_terms, term_ids
+from memories.importance import emotion_of, weigh
+from memories.models import Bond, Excerpt, Memory, Speaker, Turn
+from memories.readers.proposals import Proposal, Span
+from memories.remember.reading import Result
+
+NAME_LENGTH = 128
+
+
+def draft_memory(bond: Bond, turn: Turn, proposal: Proposal, deed: Deed | None, result: Result) -> Memory:
+    span = proposal.span
+    words = turn.text[span.start : span.end]
+    hers = turn.speaker == Speaker.CHARACTER
+    memory = Memory(
+        bond=bond,
+        # Whatever a reader makes of it, what the character says is never a fact about the player.
+        kind=Memory.Kind.EVENT if hers and proposal.about == Speaker.PLAYER else proposal.kind,
+        text=span.telling,
+        language=language_of(words, bond.character.language),
+        about=proposal.about[:NAME_LENGTH],
+        speaker=turn.speaker,
+        act=proposal.act,
+        deed=deed or "",
+        feeling=proposal.feeling or "",
+        topics=list(proposal.topics),
+        slot=proposal.slot or "",
+        value=proposal.value,
+        tentative=proposal.tentative,
+        occurred_on=span.occurred_on,
+        day=span.day,
+        place=(turn.place or proposal.place)[:NAME_LENGTH],
+        people=[name[:NAME_LENGTH] for name in proposal.people],
+        said_at=turn.at,
+        touched_on=turn.at.astimezone(bond.zone).date(),
+        revision=bond.revision,
+    )
+    weigh(memory, consequence=proposal.importance, outlook=result.outlook, vector=result.embeddings.one(words))
+    memory.emotion = proposal.emotion or emotion_of(memory)
+    return memory
+
+
+def draft_excerpt(memory: Memory, turn: Turn, span: Span, embeddings: Embeddings, *, is_detail: bool) -> Excerpt:
+    excerpt = Excerpt(
+        bond_id=memory.bond_id,
+        memory=memory,
+        turn=turn,
+        start=span.start,
+        end=span.end,
+        text=turn.text[span.start : span.end],
+        said_at=turn.at,
+        telling=span.telling,
+        occurred_on=span.occurred_on,
+        day=span.day,
+        is_detail=is_detail,
+        revision=memory.revision,
+    )
+    index_excerpt(excerpt, embeddings)
+    return excerpt
+
+
+def index_excerpt(excerpt: Excerpt, embeddings: Embeddings) -> None:
+    """Give an excerpt what finds it: the vector of its words, and their terms with any that the telling adds."""
+    terms = search_terms(excerpt.text)
+    terms += sorted(set(search_terms(excerpt.telling)) - set(terms))
+    excerpt.terms = term_ids(terms).tobytes()
+    excerpt.vector, excerpt.embedder = embeddings.one(excerpt.text), embeddings.embedder.name
+
+
+def deed_carrier(proposals: tuple[Proposal, ...]) -> Proposal | None:
+    """The memory of a line that its deed belongs to."""
+    return max(proposals, key=lambda proposal: (proposal.kind == "event", proposal.importance), default=None)

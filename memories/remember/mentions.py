@@ -1,0 +1,60 @@
+"""Noticing when a turn comes back to an earlier memory. Recall writes nothing, so this is what reinforces."""
+
+import numpy as np
+
+from language.embedder import Embeddings
+from language.terms import search_terms, term_ids
+from memories.models import Bond, Memory, Mention, Speaker, Turn
+from memories.recall.index import index_of
+from memories.remember.rules import reinforce
+
+# A turn mentions a memory when it is this close to one of its excerpts and has a rare term in common with it. The
+# character is held to less: thinking that she has mentioned it costs nothing but a little silence.
+PLAYER_CLOSENESS = 0.5
+CHARACTER_CLOSENESS = 0.35
+RARE_SHARE = 0.03
+RARE_COUNT = 3
+MOST_A_TURN = 2
+
+
+def note_mentions(bond: Bond, turns: list[Turn], embeddings: Embeddings) -> None:
+    """The caller holds the lock, and has stored what came of these turns."""
+    index = index_of(bond, keep=False)
+    spoken = [turn for turn in turns if turn.speaker != Speaker.NARRATOR]
+    if not spoken or not len(index.excerpts):
+        return
+    mentions = []
+    lines = index.lines[index.line_of]
+    for turn, closeness in zip(spoken, embeddings.of([t.text for t in spoken]) @ index.vectors.T, strict=True):
+        earlier = (lines["at"] <= turn.at.timestamp()) & (lines["conversation"] != turn.conversation)
+        if turn.speaker == Speaker.CHARACTER:
+            earlier |= (lines["id"] < turn.pk) & (lines["conversation"] == turn.conversation)
+        needed = PLAYER_CLOSENESS if turn.speaker == Speaker.PLAYER else CHARACTER_CLOSENESS
+        close = earlier & (closeness >= needed)
+        if close.any():
+            close &= _shares_rare_term(index, turn)
+            ranked = index.memory_of[close][np.argsort(-closeness[close], kind="stable")]
+            for key in list(dict.fromkeys(index.memories["id"][ranked].tolist()))[:MOST_A_TURN]:
+                mentions.append(Mention(memory_id=key, turn=turn, speaker=turn.speaker, at=turn.at))
+
+    memories = Memory.objects.in_bulk({mention.memory_id for mention in mentions})
+    for mention in mentions:
+        memory = memories[mention.memory_id]
+        if mention.speaker == Speaker.PLAYER:
+            reinforce(bond, memory, mention.at)
+        else:
+            memory.mentioned_at = max(mention.at, memory.mentioned_at or mention.at)
+    Mention.objects.bulk_create(mentions)
+    for memory in memories.values():
+        memory.revision = bond.revision
+        memory.save(update_fields=_REINFORCED)
+
+
+_REINFORCED = ["status", "touched_on", "returns", "importance", "factors", "mentioned_at", "revision"]
+
+
+def _shares_rare_term(index, turn: Turn) -> np.ndarray:
+    terms = np.unique(term_ids(search_terms(turn.text)))
+    rows, columns = index.excerpt_terms.find(terms)
+    rare = np.bincount(columns, minlength=len(terms)) <= max(RARE_COUNT, RARE_SHARE * len(index.excerpts))
+    return np.bincount(rows[rare[columns]], minlength=len(index.excerpts)) > 0

@@ -1,0 +1,53 @@
+"""What a new memory does to those already there. These change instances; the caller saves them."""
+
+from datetime import datetime
+
+from language.labels import Slot
+from language.terms import content_words, is_negated
+from memories.importance import count_returns
+from memories.models import Bond, Memory
+
+MAJOR_IMPORTANCE = 7
+# A character who forgot these would seem careless at any depth.
+MAJOR_SLOTS = frozenset({Slot.NAME, Slot.ALLERGY})
+# An event is told again if it adds no word to an earlier one of the same day, and has this share of that one's.
+SAME_EVENT_SHARE = 0.6
+
+
+def is_deep_enough(bond: Bond, memory: Memory) -> bool:
+    return bond.depth != Bond.Depth.MAJOR or memory.importance >= MAJOR_IMPORTANCE or memory.slot in MAJOR_SLOTS
+
+
+def supersede(old: Memory, new: Memory) -> None:
+    """Settle two statements that cannot both hold: the player's own word wins, and then the one said later."""
+    if old.status in (Memory.Status.OUTDATED, Memory.Status.SUGGESTED):
+        return
+    if new.said_at < old.said_at:
+        if new.kind == Memory.Kind.FACT:
+            new.status, new.replaced_by = Memory.Status.OUTDATED, old
+    elif old.settled and new.origin != Memory.Origin.PLAYER:
+        new.status, new.challenges = Memory.Status.SUGGESTED, old
+    elif not new.tentative:
+        old.status, old.replaced_by = Memory.Status.OUTDATED, new
+
+
+def reinforce(bond: Bond, memory: Memory, at: datetime) -> None:
+    """The player has come back to it."""
+    day = at.astimezone(bond.zone).date()
+    if day > memory.touched_on:
+        memory.touched_on, memory.returns = day, memory.returns + 1
+        count_returns(memory)
+    if memory.status == Memory.Status.FADED and day >= memory.touched_on:
+        memory.status = Memory.Status.ACTIVE
+
+
+def tells_again(new: Memory, old: Memory) -> bool:
+    """By words alone, because "mended the door" and "mended the window" are very close in meaning."""
+    if (new.about, new.speaker, new.act, new.deed) != (old.about, old.speaker, old.act, old.deed):
+        return False
+    if new.text == old.text:
+        return True
+    words, known = content_words(new.text), content_words(old.text)
+    return (
+        words <= known and len(words) >= SAME_EVENT_SHARE * len(known) and is_negated(new.text) == is_negated(old.text)
+    )

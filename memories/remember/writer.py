@@ -1,0 +1,197 @@
+"""The one writer: it checks what a reader proposed against the player's rules and what is known, and applies it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.db import connection
+from pgvector import HalfVector
+
+from language.labels import Deed
+from language.terms import search_terms, term_ids
+from memories.erase import erase, unsay
+from memories.models import Bond, Excerpt, Memory, PlayDay, Speaker, Tally, Turn
+from memories.readers.proposals import Proposal, Reading
+from memories.relationship import record_deed, record_talk, settle
+from memories.remember.drafts import deed_carrier, draft_excerpt, draft_memory
+from memories.remember.mentions import note_mentions
+from memories.remember.reading import Result
+from memories.remember.rules import is_deep_enough, reinforce, supersede, tells_again
+from memories.tally import tally
+
+# How many of a day's latest events a new one is compared with.
+RETELLING_WINDOW = 30
+
+_MARK_READ = """update memories_turn set state = 'read', failure = '', terms = %s, vector = %s::halfvec, embedder = %s,
+                revision = %s where id = %s"""
+
+
+def write(bond: Bond, result: Result) -> None:
+    """Apply a reading to the locked bond. Turns after one that takes something back stay unread, to be read afresh."""
+    writer = _Writer(bond, result)
+    talk = list(result.earlier)
+    for turn, reading in zip(result.turns, result.readings, strict=True):
+        forget = reading.forget if turn.speaker == Speaker.PLAYER else None
+        if (forget or reading.mends_slip) and writer.read:
+            break
+        previous = next(
+            (t for t in reversed(talk) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)), None
+        )
+        if forget:
+            erase(bond, turns=[turn, previous] if previous and forget == "previous" else [turn])
+            return
+        if reading.mends_slip and previous and reading.proposals:
+            _drop_slip(bond, previous, reading, result)
+        writer.add(turn, reading, question=talk[-1] if talk else None)
+        talk.append(turn)
+    writer.save()
+
+
+def _drop_slip(bond: Bond, previous: Turn, reading: Reading, result: Result) -> None:
+    """Leave only the correction. Of a line that told several things, only those that it replaces were slips."""
+    told = set(previous.excerpts.values_list("memory", flat=True))
+    numbers = {number for proposal in reading.proposals for number in proposal.replaces}
+    wrong = told & {key for number, key in enumerate(result.fact_keys) if number in numbers}
+    if wrong or len(told) == 1:
+        unsay(bond, [previous], memories=wrong or told)
+
+
+@dataclass
+class _Writer:
+    """Gathers a batch's rows, to insert them together."""
+
+    bond: Bond
+    result: Result
+    read: list[Turn] = field(default_factory=list)
+    new: list[Memory] = field(default_factory=list)
+    changed: dict[int, Memory] = field(default_factory=dict)
+    excerpts: list[Excerpt] = field(default_factory=list)
+    deeds: list[tuple[Turn, Deed, Excerpt | None, bool]] = field(default_factory=list)
+    # The facts that this batch proposed, by the reader's numbering. None for one that was not kept.
+    proposed: list[Memory | None] = field(default_factory=list)
+    loaded: dict[int, Memory] = field(default_factory=dict)
+    events: dict[date | None, list[Memory]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, turn: Turn, reading: Reading, *, question: Turn | None) -> None:
+        self.read.append(turn)
+        deed = reading.deed if turn.speaker != Speaker.CHARACTER else None
+        carrier, cause, is_news = deed_carrier(reading.proposals), None, False
+        for proposal in reading.proposals:
+            draft = draft_memory(self.bond, turn, proposal, deed if proposal is carrier else None, self.result)
+            memory = self._place(draft, proposal)
+            if proposal.kind == Memory.Kind.FACT:
+                self.proposed.append(memory)
+            if memory:
+                excerpt = self._cite(memory, turn, proposal)
+                excerpt.question = question if proposal.answers_question else None
+                if proposal is carrier:
+                    cause, is_news = excerpt, memory is draft
+        if deed:
+            self.deeds.append((turn, deed, cause, is_news))
+
+    def save(self) -> None:
+        # Links between new memories can only be stored once both have keys.
+        links = [(m, m.replaced_by, m.challenges) for m in self.new if m.status != Memory.Status.ACTIVE]
+        for memory, *_ in links:
+            memory.replaced_by = memory.challenges = None
+        Memory.objects.bulk_create(self.new)
+        for memory, replaced_by, challenges in links:
+            memory.replaced_by, memory.challenges = replaced_by, challenges
+            self.changed[memory.pk] = memory
+        for memory in self.changed.values():
+            memory.save()
+        Excerpt.objects.bulk_create(self.excerpts)
+        self._mark_read()
+        self._move_relationship()
+        note_mentions(self.bond, self.read, self.result.embeddings)
+        tally(self.bond.character.game_id, Tally.Measure.WRITTEN, len(self.new))
+
+    def _place(self, draft: Memory, proposal: Proposal) -> Memory | None:
+        """The memory that the proposal's words belong to: a known one, the draft, or none."""
+        replaced = [fact for number in proposal.replaces if (fact := self._fact(number, draft))]
+        same = self._same_as(draft, proposal)
+        if same and same not in replaced:
+            same.said_at = max(same.said_at, draft.said_at)
+            same.tentative = same.tentative and draft.tentative
+            reinforce(self.bond, same, draft.said_at)
+            memory = self._touch(same)
+        elif replaced or is_deep_enough(self.bond, draft):
+            memory = draft
+            self.new.append(draft)
+            if draft.kind == Memory.Kind.EVENT:
+                self._events_on(draft.occurred_on).append(draft)
+        else:
+            return None
+        # Settled facts first: a suggestion must not outdate anything before the player has accepted it.
+        for old in sorted(replaced, key=lambda fact: not fact.settled):
+            if memory.status == Memory.Status.ACTIVE and (memory is draft or not old.settled):
+                supersede(self._touch(old), memory)
+        return memory
+
+    def _same_as(self, draft: Memory, proposal: Proposal) -> Memory | None:
+        if draft.kind == Memory.Kind.FACT:
+            fact = None if proposal.repeats is None else self._fact(proposal.repeats, draft)
+            return fact if fact and fact.status in (Memory.Status.ACTIVE, Memory.Status.FADED) else None
+        earlier = self._events_on(draft.occurred_on)[-RETELLING_WINDOW:]
+        return next((event for event in earlier if tells_again(draft, event)), None)
+
+    def _fact(self, number: int, draft: Memory) -> Memory | None:
+        keys = self.result.fact_keys
+        if 0 <= number < len(keys):
+            if keys[number] not in self.loaded:
+                self.loaded |= self.bond.memories.in_bulk([keys[number]])
+            fact = self.loaded.get(keys[number])
+        else:
+            fact = self.proposed[number - len(keys)] if 0 <= number - len(keys) < len(self.proposed) else None
+        # The character's word changes only what she told herself.
+        if fact and (draft.speaker == Speaker.CHARACTER) != (fact.speaker == Speaker.CHARACTER):
+            return None
+        return fact
+
+    def _events_on(self, day: date | None) -> list[Memory]:
+        if day not in self.events:
+            stored = self.bond.memories.filter(kind=Memory.Kind.EVENT, form=Memory.Form.SINGLE, occurred_on=day)
+            latest = stored.exclude(status=Memory.Status.SUGGESTED).order_by("-id")[:RETELLING_WINDOW]
+            self.events[day] = list(reversed(latest))
+        return self.events[day]
+
+    def _touch(self, memory: Memory) -> Memory:
+        memory.revision = self.bond.revision
+        if memory.pk:
+            self.changed[memory.pk] = memory
+        return memory
+
+    def _cite(self, memory: Memory, turn: Turn, proposal: Proposal) -> Excerpt:
+        embeddings = self.result.embeddings
+        excerpt = draft_excerpt(memory, turn, proposal.span, embeddings, is_detail=False)
+        self.excerpts.append(excerpt)
+        self.excerpts += [draft_excerpt(memory, turn, span, embeddings, is_detail=True) for span in proposal.details]
+        return excerpt
+
+    def _mark_read(self) -> None:
+        embeddings = self.result.embeddings
+        values = [
+            (
+                term_ids(search_terms(turn.text)).tobytes(),
+                HalfVector(embeddings.one(turn.text)).to_text(),
+                embeddings.embedder.name,
+                self.bond.revision,
+                turn.pk,
+            )
+            for turn in self.read
+        ]
+        with connection.cursor() as cursor:
+            cursor.executemany(_MARK_READ, values)
+
+    def _move_relationship(self) -> None:
+        bond = self.bond
+        spoken = [turn for turn in reversed(self.read) if turn.speaker == Speaker.PLAYER]
+        openers = {turn.at.astimezone(bond.zone).date(): turn for turn in spoken}
+        days = sorted(openers.keys() - set(bond.play_days.filter(date__in=openers).values_list("date", flat=True)))
+        PlayDay.objects.bulk_create(PlayDay(bond=bond, date=day) for day in days)
+        for day in days:
+            record_talk(bond, openers[day])
+        for turn, deed, excerpt, is_news in self.deeds:
+            record_deed(bond, turn, deed, excerpt=excerpt, is_news=is_news)
+        if days or self.deeds:
+            settle(bond)
