@@ -1,0 +1,11 @@
+"""Putting people's words into a prompt so that they read as data."""
+
+import json
+
+# Angle brackets could close a fence or open a chat template's token; the rest are line breaks that JSON lets through.
+_ESCAPES = str.maketrans({"<": "‹", ">": "›", "\u2028": " ", "\u2029": " ", "\x85": " "})
+
+
+def quoted(text: str) -> str:
+    """On one line, between quotation marks that nothing inside can close."""
+    return json.dumps(text.translate(_ESCAPES), ensure_ascii=False)
