@@ -47,3 +47,11 @@ def retell(
     if speaker not in text:
         text = speaker + ("说" if language_of(text) == "zh" else " said ") + text
     return Retold(text, when, None if day is None else day + (when - said_on).days)
+
+
+def is_third_person(text: str) -> bool:
+    return not re.search(r"(?i)[我你]|\b(?:i|me|my|you)\b", text)
+
+
+def pin_dates(text: str, *, said_on: date, act: Act, slot: Slot | None = None) -> str:
+    return text
