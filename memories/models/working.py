@@ -11,6 +11,8 @@ class Triple(Embedded):
     subject = models.TextField()
     relation = models.TextField()
     object = models.TextField()
+    # Written in a public scene, so it may be used in one.
+    public = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -33,6 +35,7 @@ class Task(models.Model):
     state = models.CharField(max_length=9, choices=State, default=State.ACTIVE)
     # The names of the linked nodes, which are subjects of triples.
     nodes = ArrayField(models.TextField(), default=list)
+    public = models.BooleanField(default=False)
     used_at = models.DateTimeField()
 
     class Meta:
@@ -43,3 +46,7 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return f"Task {self.pk}"
+
+    @property
+    def words(self) -> str:
+        return " ".join([self.task_id, self.description, *self.nodes])
