@@ -1,0 +1,1 @@
+"""The operators' admin. Importing a module here registers its pages."""

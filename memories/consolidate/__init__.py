@@ -1,0 +1,1 @@
+"""Scoring, merging, promoting and forgetting, one bond at a time."""

@@ -1,0 +1,1 @@
+"""Celery tasks. Each carries ids alone, and is safe to run twice."""
