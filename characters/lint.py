@@ -1,10 +1,9 @@
 """Advice on a palace: what would make the character sound wrong, wake too often or give a secret away."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 from django.db.models import TextChoices
@@ -13,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
 from characters.palace.index import Entry, PalaceIndex, palace_index
-from characters.palace.triggers import TriggerTable, forms_of, phrase_of
+from characters.palace.triggers import TriggerTable, forms_of, is_common, listed_phrases, phrase_of
 from characters.palace.wording import spoken
 from characters.voice import is_first_person, is_question_and_answer
 from language.clauses import sentences
@@ -21,10 +20,11 @@ from language.embedder import get_embedder
 from language.terms import search_terms
 from language.vectors import Vector
 
-DUPLICATE_LIKENESS = 0.8
-# An open text gives a secret away if it means much the same, or repeats this share of the secret's rarer words.
-LEAK_LIKENESS = 0.62
-LEAK_WORDS = 0.35
+DUPLICATE_LIKENESS = 0.72
+# An open text gives a secret away when its likeness and the share of the secret's terms that it repeats add up to this.
+LEAK = 0.66
+# So that one word in common is never the most of a very short secret.
+FEWEST_TERMS = 4
 # Likeness is worked out for this many entries at a time, to bound the memory that it takes.
 BLOCK = 512
 
@@ -73,16 +73,15 @@ def lint_persona(character: Character) -> list[Finding]:
 
 def _lint_rows(character: Character, index: PalaceIndex, rows: list[int]) -> list[Finding]:
     findings = [finding for row in rows for finding in _lint_wording(index.entries[row])]
-    is_open = np.array([not entry.is_secret for entry in index.entries])
     for start in range(0, len(rows), BLOCK):
         block = rows[start : start + BLOCK]
         for row, likeness in zip(block, index.vectors[block] @ index.vectors.T, strict=True):
             likeness[row] = 0
             # Over a whole palace, only the later of two near-duplicates is reported.
             findings += _twin(index, row, likeness if len(rows) == 1 else likeness[: row + 1])
-            if not is_open[row]:
-                findings += _leak_in_entries(index, row, likeness, is_open)
-    return [*findings, *_leaks_in_persona(character, index, [row for row in rows if not is_open[row]])]
+            if index.is_secret[row]:
+                findings += _leak_in_entries(index, row, likeness)
+    return [*findings, *_leaks_in_persona(character, index, [row for row in rows if index.is_secret[row]])]
 
 
 def _lint_wording(entry: Entry) -> Iterator[Finding]:
@@ -90,11 +89,10 @@ def _lint_wording(entry: Entry) -> Iterator[Finding]:
         yield Finding(Kind.QUESTION, entry, gettext("She would recite this. Say what she knows and feels instead."))
     elif entry.needs_rewrite or not is_first_person(entry.content):
         yield Finding(Kind.VOICE, entry, gettext("Tell it as she would, with “I”."))
-    if found := _table("service_phrases").find(phrase_of(entry.content)):
-        phrase = _phrases("service_phrases")[next(iter(found.values()))[0]]
+    if found := _service_phrases().find(phrase_of(entry.content)):
+        phrase = listed_phrases("service_phrases")[next(iter(found.values()))[0]]
         yield Finding(Kind.SERVICE, entry, gettext("“%(words)s” sounds like a help desk.") % {"words": phrase})
-    common = _common_phrases()
-    for trigger in dict.fromkeys(trigger for phrase, trigger in entry.phrases.items() if phrase in common):
+    for trigger in dict.fromkeys(trigger for phrase, trigger in entry.phrases.items() if is_common(phrase)):
         advice = gettext("“%(words)s” is in so many lines that this entry will keep waking.") % {"words": trigger}
         yield Finding(Kind.COMMON_TRIGGER, entry, advice)
 
@@ -105,9 +103,9 @@ def _twin(index: PalaceIndex, row: int, likeness: Vector) -> Iterator[Finding]:
         yield Finding(Kind.DUPLICATE, index.entries[row], gettext("Another entry says nearly the same:"), twin.content)
 
 
-def _leak_in_entries(index: PalaceIndex, row: int, likeness: Vector, is_open: Vector) -> Iterator[Finding]:
-    told = np.maximum(likeness / LEAK_LIKENESS, _share_of_words(index, row) / LEAK_WORDS) * is_open
-    if told.max() >= 1:
+def _leak_in_entries(index: PalaceIndex, row: int, likeness: Vector) -> Iterator[Finding]:
+    told = (likeness + _share_of_terms(index, row)) * ~index.is_secret
+    if told.max() >= LEAK:
         advice = gettext("Any player can learn this from an open entry:")
         yield Finding(Kind.LEAK, index.entries[row], advice, index.entries[told.argmax()].content)
 
@@ -116,7 +114,7 @@ def _secrets_told(index: PalaceIndex, row: int) -> Iterator[Finding]:
     likeness = index.vectors @ index.vectors[row]
     nearest = sorted(_secret_rows(index), key=lambda secret: -likeness[secret])[:20]
     for secret in nearest:
-        if likeness[secret] >= LEAK_LIKENESS or _share_of_words(index, secret)[row] >= LEAK_WORDS:
+        if likeness[secret] + _share_of_terms(index, secret)[row] >= LEAK:
             advice = gettext("This open entry tells a secret one:")
             yield Finding(Kind.LEAK, index.entries[row], advice, index.entries[secret].content)
 
@@ -127,44 +125,30 @@ def _leaks_in_persona(character: Character, index: PalaceIndex, secrets: list[in
     if not secrets or not told:
         return
     vectors = get_embedder().embed(told)
-    places: dict[str, list[int]] = {}
+    places = defaultdict(list)
     for place, sentence in enumerate(told):
-        for word in _words(sentence):
-            places.setdefault(word, []).append(place)
+        for term in set(search_terms(sentence)):
+            places[term].append(place)
     for row in secrets:
-        strength = vectors @ index.vectors[row] / LEAK_LIKENESS
-        words = _words(index.entries[row].content)
-        for place, shared in Counter(place for word in words for place in places.get(word, ())).items():
-            strength[place] = max(strength[place], shared / max(len(words), 4) / LEAK_WORDS)
-        if strength.max() >= 1:
+        strength = vectors @ index.vectors[row]
+        terms = set(search_terms(index.entries[row].content))
+        for term in terms & places.keys():
+            strength[places[term]] += 1 / max(len(terms), FEWEST_TERMS)
+        if strength.max() >= LEAK:
             advice = gettext("Her persona, which is in every prompt, tells this:")
             yield Finding(Kind.LEAK, index.entries[row], advice, told[strength.argmax()])
 
 
-def _share_of_words(index: PalaceIndex, secret: int) -> Vector:
-    """How much of the secret's wording each entry repeats."""
-    shared = index.shared_terms(dict.fromkeys(_words(index.entries[secret].content), 1))
-    return shared / max(shared[secret], 2.5)
-
-
-def _words(text: str) -> set[str]:
-    return {term for term in search_terms(text) if len(term) > 1}
+def _share_of_terms(index: PalaceIndex, secret: int) -> Vector:
+    """How much of the secret's wording each entry repeats, the rarer terms counting for more."""
+    shared = index.shared_terms(dict.fromkeys(search_terms(index.entries[secret].content), 1))
+    return shared / max(shared[secret], FEWEST_TERMS)
 
 
 def _secret_rows(index: PalaceIndex) -> list[int]:
-    return [row for row, entry in enumerate(index.entries) if entry.is_secret]
+    return np.flatnonzero(index.is_secret).tolist()
 
 
 @cache
-def _phrases(name: str) -> list[str]:
-    return [phrase.strip() for phrase in files("characters").joinpath(f"data/{name}.txt").read_text("utf-8").split(",")]
-
-
-@cache
-def _table(name: str) -> TriggerTable:
-    return TriggerTable(forms_of(phrase) for phrase in _phrases(name))
-
-
-@cache
-def _common_phrases() -> frozenset[tuple[str, ...]]:
-    return frozenset(map(phrase_of, _phrases("common_triggers")))
+def _service_phrases() -> TriggerTable:
+    return TriggerTable(forms_of(phrase) for phrase in listed_phrases("service_phrases"))

@@ -85,7 +85,7 @@ class PalaceEntry(Embedded):
         return Truncator(self.content).chars(40)
 
     def embedded_text(self) -> str:
-        return without_macros(f"{self.content} {', '.join(self.triggers)}")
+        return without_macros(f"{', '.join(self.triggers)}: {self.content}" if self.triggers else self.content)
 
     @classmethod
     def tier_for(cls, weight: int) -> str:

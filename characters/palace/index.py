@@ -48,10 +48,10 @@ class PalaceIndex:
         self.entries = entries
         self.vectors = vectors
         self.weights = np.array([entry.weight for entry in entries], np.float32)
-        self.core = sorted(
-            (entry for entry in entries if entry.tier == PalaceEntry.Tier.CORE and not entry.is_secret),
-            key=lambda entry: -entry.weight,
-        )
+        self.is_secret = np.array([entry.is_secret for entry in entries], bool)
+        self.is_core = np.array([entry.tier == PalaceEntry.Tier.CORE for entry in entries], bool)
+        open_core = (entries[row] for row in np.flatnonzero(self.is_core & ~self.is_secret))
+        self.open_core = sorted(open_core, key=lambda entry: -entry.weight)
         self.triggers = TriggerTable(entry.phrases for entry in entries)
         terms = np.concatenate([term_ids(()), *(entry.terms for entry in entries)])
         order = np.argsort(terms)

@@ -21,7 +21,7 @@ def persona_text(character: Character) -> str:
     ):
         if text:
             lines.append(template.format(_quotable(spoken(text, character))))
-    if core := palace_index(character).core:
+    if core := palace_index(character).open_core:
         lines += [words.core, *(_entry_line(entry, entry.content, words) for entry in core)]
     return "\n".join(lines)
 

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
 
 from language.script import HAN, folded
 
@@ -38,6 +40,21 @@ def _plurals(word: str) -> list[str]:
     if re.search("(?:lf|af|ife)$", word):
         return [word[: word.rindex("f")] + "ves"]
     return [word + "s", word + "es"] if word.endswith("o") else [word + "s"]
+
+
+@cache
+def listed_phrases(name: str) -> list[str]:
+    return [phrase.strip() for phrase in files("characters").joinpath(f"data/{name}.txt").read_text("utf-8").split(",")]
+
+
+def is_common(phrase: Phrase) -> bool:
+    """It is in so many lines that it says nothing of their subject."""
+    return phrase in _common_phrases()
+
+
+@cache
+def _common_phrases() -> frozenset[Phrase]:
+    return frozenset(map(phrase_of, listed_phrases("common_triggers")))
 
 
 class TriggerTable:

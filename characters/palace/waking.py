@@ -1,54 +1,54 @@
 """Which entries a line wakes, and which of those she keeps to herself."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from characters.models import Character
+from characters.models.palace import HEAVIEST
 from characters.palace.index import Entry, PalaceIndex, palace_index
-from characters.palace.triggers import phrase_of
+from characters.palace.triggers import is_common, phrase_of
+from characters.voice import speaks_to_listener
 from language.embedder import Embeddings
+from language.judge import Gist
+from language.labels import Intent
 from language.terms import search_terms
-
-if TYPE_CHECKING:
-    from language.judge import Gist
+from language.vectors import Vector
 
 MOST_WOKEN = 3
-# A score is the similarity of meaning plus these shares of the other signals, each of which runs from 0 to 1.
+# A score is the likeness of meaning plus these shares of the other signals, each of which runs from 0 to 1.
 TRIGGER_SHARE = 0.15
-WORDS_SHARE = 0.15
+WORDS_SHARE = 0.2
 WEIGHT_SHARE = 0.02
-# Without a trigger, an entry must reach the floor. The likelier the line is small talk, the higher that is.
-FLOOR = 0.22
+# For core entries, when she is asked who she is.
+IDENTITY_SHARE = 0.15
+# Without a trigger, an entry must reach a floor. A line about her needs less likeness than one about anything else.
+FLOOR = 0.28
+FLOOR_ABOUT_HER = 0.14
+# What the floor rises by as the line becomes sure to be small talk.
 SMALL_TALK_RISE = 0.4
-# Entries this far behind the best stay asleep.
-MARGIN = 0.15
-# Past this, only a line that is nothing but a trigger wakes anything.
 SURELY_SMALL_TALK = 0.9
+# Entries this far behind the best stay asleep.
+MARGIN = 0.18
 # Entries this alike speak of the same thing, and may disagree about it.
 SAME_SUBJECT = 0.6
 SHORTLIST = 12
+
+ABOUT_HER = {Intent.IDENTITY, Intent.PERSONAL, Intent.SORE_SPOT, Intent.PROPOSAL}
 
 
 @dataclass(frozen=True)
 class Woken:
     entry: Entry
-    # The parts that the score is the sum of.
-    meaning: float
-    trigger: float
-    words: float
-    weight: float
+    # What the score is the sum of: meaning, trigger, words, intent and weight.
+    parts: dict[str, float]
     # The entry's triggers that are in the line.
     fired: tuple[str, ...]
 
     @property
     def score(self) -> float:
-        return self.meaning + self.trigger + self.words + self.weight
-
-    @property
-    def parts(self) -> dict[str, float]:
-        return {"meaning": self.meaning, "trigger": self.trigger, "words": self.words, "weight": self.weight}
+        return sum(self.parts.values())
 
     def as_dict(self, explain: bool = False) -> dict[str, Any]:
         entry = self.entry
@@ -76,9 +76,7 @@ class Waking:
     withheld: int
 
 
-def wake(
-    character: Character, text: str, embeddings: Embeddings, gist: "Gist", *, affinity: int, public: bool
-) -> Waking:
+def wake(character: Character, text: str, embeddings: Embeddings, gist: Gist, *, affinity: int, public: bool) -> Waking:
     entries: list[Woken] = []
     withheld = 0
     for place, woken in enumerate(stir(character, text, embeddings, gist)):
@@ -97,35 +95,45 @@ def is_withheld(entry: Entry, character: Character, *, affinity: int, public: bo
     return entry.is_secret and (public or affinity < affinity_needed(entry, character))
 
 
-def stir(character: Character, text: str, embeddings: Embeddings, gist: "Gist") -> list[Woken]:
+def stir(character: Character, text: str, embeddings: Embeddings, gist: Gist) -> list[Woken]:
     """All that the line touches, best first, secrets included. For designers' eyes; a game gets `wake`."""
     index = palace_index(character)
     if not index.entries or not text.strip():
         return []
-    line = phrase_of(text)
-    fired = index.triggers.find(line)
-    if gist.small_talk > SURELY_SMALL_TALK and not fired:
-        return []
-    trigger = np.zeros(len(index.entries), np.float32)
+    fired = index.triggers.find(phrase_of(text))
+    if gist.small_talk > SURELY_SMALL_TALK:
+        # "Morning" is only a part of the greeting, but a name or a thing still counts.
+        fired = {phrase: rows for phrase, rows in fired.items() if not is_common(phrase)}
+        if not fired:
+            return []
+    triggered = np.zeros(len(index.entries), bool)
     for rows in fired.values():
-        trigger[rows] = TRIGGER_SHARE
-    meaning = index.vectors @ embeddings.one(text)
+        triggered[rows] = True
+    # A lone Chinese character says half as much as a word.
     shared = index.shared_terms({term: 0.5 if len(term) == 1 else 1 for term in search_terms(text)})
-    words = WORDS_SHARE * (1 - np.exp(-shared / 2))
-    weight = WEIGHT_SHARE * index.weights / 10
-    scores = meaning + trigger + words + weight
-    floor = max(FLOOR + SMALL_TALK_RISE * gist.small_talk, scores.max() - MARGIN)
-    awake = np.flatnonzero((scores >= floor) | (trigger > 0))
-    best = awake[np.argsort(-scores[awake], kind="stable")[:SHORTLIST]]
-    found = {
-        row: Woken(
-            index.entries[row],
-            *(float(part[row]) for part in (meaning, trigger, words, weight)),
-            fired=tuple(dict.fromkeys(t for phrase, t in index.entries[row].phrases.items() if phrase in fired)),
-        )
-        for row in best.tolist()
+    parts = {
+        "meaning": index.vectors @ embeddings.one(text),
+        "trigger": TRIGGER_SHARE * triggered,
+        "words": WORDS_SHARE * (1 - np.exp(-shared / 2)),
+        "intent": IDENTITY_SHARE * (index.is_core & (gist.intent == Intent.IDENTITY)),
+        "weight": WEIGHT_SHARE * index.weights / HEAVIEST,
     }
+    scores = np.add.reduce(list(parts.values()))
+    awake = np.flatnonzero(triggered | (scores >= np.maximum(_floors(index, text, gist), scores.max() - MARGIN)))
+    found = {}
+    for row in awake[np.argsort(-scores[awake], kind="stable")[:SHORTLIST]].tolist():
+        entry = index.entries[row]
+        triggers = dict.fromkeys(trigger for phrase, trigger in entry.phrases.items() if phrase in fired)
+        found[row] = Woken(entry, {name: float(part[row]) for name, part in parts.items()}, tuple(triggers))
     return _heavier_first(found, index)
+
+
+def _floors(index: PalaceIndex, text: str, gist: Gist) -> Vector:
+    about_her = gist.intent in ABOUT_HER or speaks_to_listener(text)
+    floor = FLOOR_ABOUT_HER if about_her else FLOOR
+    # A faint likeness to a secret would make her evasive about nothing, unless the line is probing for one.
+    secret_floor = floor if gist.intent == Intent.SORE_SPOT else FLOOR
+    return np.where(index.is_secret, secret_floor, floor) + SMALL_TALK_RISE * gist.small_talk
 
 
 def _heavier_first(found: dict[int, Woken], index: PalaceIndex) -> list[Woken]:
