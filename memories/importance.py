@@ -106,6 +106,7 @@ def count_returns(memory: Memory) -> None:
 
 def fix_importance(memory: Memory, importance: int) -> None:
     """Take the game's own figure, with nothing added for the character."""
+    memory.importance_fixed = True
     _apply(memory, Factors(consequence=importance))
 
 

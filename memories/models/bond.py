@@ -64,13 +64,19 @@ class Bond(models.Model):
     changed_at = models.DateTimeField(null=True)
     # The character's revision when importance was last scored.
     scored_revision = models.PositiveIntegerField(default=0)
+    # When the bond was last consolidated, and its own revision then.
+    consolidated_at = models.DateTimeField(null=True)
+    consolidated_revision = models.BigIntegerField(default=0)
 
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["character", "player"], name="one_bond_a_pair")]
-        indexes = [models.Index(fields=["changed_at"], condition=Q(changed_at__isnull=False), name="changed_bonds")]
+        indexes = [
+            models.Index(fields=["changed_at"], condition=Q(changed_at__isnull=False), name="changed_bonds"),
+            models.Index(fields=["character", "scored_revision"], name="bonds_by_scoring"),
+        ]
         permissions = [("read_memories", "Can read players' memories")]
 
     def __str__(self) -> str:
