@@ -66,7 +66,7 @@ def correct(bond: Bond, uid: UUID, text: str) -> Memory:
     memory = get_object_or_404(listed(bond), uid=uid)
     if text == memory.text:
         return memory
-    draft, proposal, result = _read_written(bond, text, memory.kind)
+    draft, _proposal, result = _read_written(bond, text, memory.kind)
     with locked(bond):
         # Pausing stops new memories, not the mending of old ones.
         _refuse_unwanted(bond, text, even_paused=False)

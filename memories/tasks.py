@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from celery import shared_task
 
+import memories.consolidate.tasks  # noqa: F401  (Celery looks for tasks in this module alone)
 from memories.remember import read_bond, read_soon, waiting_bonds
 
 # Longer than a healthy worker takes to start on a turn.

@@ -5,7 +5,7 @@ import numpy as np
 from language.embedder import Embeddings
 from language.terms import search_terms, term_ids
 from memories.models import Bond, Memory, Mention, Speaker, Turn
-from memories.recall.index import index_of
+from memories.recall.index import Index, index_of
 from memories.remember.rules import reinforce
 
 # A turn mentions a memory when it is this close to one of its excerpts and has a rare term in common with it. The
@@ -25,7 +25,9 @@ def note_mentions(bond: Bond, turns: list[Turn], embeddings: Embeddings) -> None
         return
     mentions = []
     lines = index.lines[index.line_of]
-    for turn, closeness in zip(spoken, embeddings.of([t.text for t in spoken]) @ index.vectors.T, strict=True):
+    for turn, closeness in zip(
+        spoken, (index.excerpt_vectors @ embeddings.of([t.text for t in spoken]).T).T, strict=True
+    ):
         earlier = (lines["at"] <= turn.at.timestamp()) & (lines["conversation"] != turn.conversation)
         if turn.speaker == Speaker.CHARACTER:
             earlier |= (lines["id"] < turn.pk) & (lines["conversation"] == turn.conversation)
@@ -53,7 +55,7 @@ def note_mentions(bond: Bond, turns: list[Turn], embeddings: Embeddings) -> None
 _REINFORCED = ["status", "touched_on", "returns", "importance", "factors", "mentioned_at", "revision"]
 
 
-def _shares_rare_term(index, turn: Turn) -> np.ndarray:
+def _shares_rare_term(index: Index, turn: Turn) -> np.ndarray:
     terms = np.unique(term_ids(search_terms(turn.text)))
     rows, columns = index.excerpt_terms.find(terms)
     rare = np.bincount(columns, minlength=len(terms)) <= max(RARE_COUNT, RARE_SHARE * len(index.excerpts))

@@ -5,7 +5,6 @@ import time
 import uuid
 from datetime import timedelta
 
-from celery import current_app
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length, Now
@@ -14,6 +13,7 @@ from language.embedder import EmbedderError
 from language.llm import get_llm
 from memories.bonds import BondGoneError, load_bond, locked
 from memories.models import Bond, Turn
+from memories.recall.index import index_of
 from memories.remember.reading import read_turns
 from memories.remember.writer import write
 
@@ -36,9 +36,10 @@ def read_soon(bond_id: int) -> None:
     """Ask a worker to read the bond. If the broker is down, the next sweep finds its turns."""
 
     def send() -> None:
-        task = "memories.tasks.read_turns_with_llm" if get_llm() else "memories.tasks.read_turns"
+        from memories import tasks  # which import this module
+
         try:
-            current_app.tasks[task].delay(bond_id)
+            (tasks.read_turns_with_llm if get_llm() else tasks.read_turns).delay(bond_id)
         except Exception as error:
             logger.warning("Could not queue bond %s for reading: %s", bond_id, type(error).__name__)
 
@@ -108,6 +109,7 @@ def _read_batch(bond_id: int, lease: uuid.UUID) -> None:
     shape = bond.reshaped
     try:
         result = read_turns(bond, turns)
+        index_of(bond)  # loaded now, so that the writer has little to add while it holds the lock
         with locked(bond):
             if (bond.lease, bond.reshaped) == (lease, shape):
                 write(bond, result)

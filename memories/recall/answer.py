@@ -1,0 +1,92 @@
+"""A whole recall: persona, tasks, palace, memories, and whether to say, keep quiet or ask."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from characters.palace import palace_lines, persona_text, wake
+from language.embedder import Embeddings, get_embedder
+from language.labels import Intent
+from memories.models import Bond, Speaker
+from memories.recall.cue import understand
+from memories.recall.found import Recalled, choose_what_to_say, fetch
+from memories.recall.index import index_of
+from memories.recall.prompt import clarifying_question, context_text
+from memories.recall.ranking import rank
+from memories.relationship import Standing, standing
+from memories.turns import local_time, recent_turns
+from memories.working import OpenTask, open_tasks, task_lines
+
+DEFAULT_LIMIT, MAX_LIMIT = 5, 50
+MIN_BUDGET, DEFAULT_BUDGET, MAX_BUDGET = 1, 600, 100_000
+# Milestones and conflicts in a recall. The relationship's own route has them all.
+LANDMARKS = 5
+
+
+@dataclass(frozen=True)
+class RecentTurn:
+    id: str
+    speaker: str
+    text: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Recall:
+    persona: str
+    context: str
+    memories: list[Recalled]
+    palace: list[dict[str, Any]]
+    withheld: int
+    clarify: str | None
+    intent: Intent
+    relationship: Standing
+    tasks: list[OpenTask]
+    recent: list[RecentTurn]
+
+
+def recall(
+    bond: Bond,
+    text: str,
+    *,
+    at: datetime | None = None,
+    day: int | None = None,
+    limit: int = DEFAULT_LIMIT,
+    budget: int = DEFAULT_BUDGET,
+    public: bool = False,
+    explain: bool = False,
+) -> Recall:
+    character, now = bond.character, local_time(bond, at)
+    recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
+    index = index_of(bond)
+    embeddings = Embeddings(get_embedder())
+    cue = understand(bond, text, at=now, day=day, recent=recent, embeddings=embeddings)
+
+    waking = wake(character, text, embeddings, cue.gist, affinity=bond.affinity, public=public)
+    found = fetch(bond, rank(index, cue, character, limit=limit, public=public))
+    choose_what_to_say(found, cue, own_turn=recent[-1].external_id if recent and recent[-1].text == text else None)
+    clarify = clarifying_question(bond, found) if cue.gist.intent == Intent.VAGUE else None
+    tasks = [] if public else open_tasks(bond, text)
+    relationship = standing(bond, limit=0 if public else LANDMARKS)
+    return Recall(
+        persona=persona_text(character),
+        context=context_text(
+            bond,
+            cue,
+            found=found,
+            clarify=clarify,
+            palace=palace_lines(character, waking),
+            tasks=task_lines(tasks, character.language),
+            standing=relationship,
+            public=public,
+            budget=budget,
+        ),
+        memories=[item.shown(explain=explain) for item in found],
+        palace=[woken.as_dict(explain) for woken in waking.entries],
+        withheld=waking.withheld,
+        clarify=clarify,
+        intent=cue.gist.intent,
+        relationship=relationship,
+        tasks=tasks,
+        recent=[RecentTurn(t.external_id, t.speaker, t.text, t.at.astimezone(bond.zone)) for t in recent],
+    )

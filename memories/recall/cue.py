@@ -1,0 +1,118 @@
+"""Understanding the line that memory is asked to answer."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+import numpy as np
+
+from language.dates import Period, find_game_days, find_periods
+from language.embedder import Embeddings
+from language.judge import Gist, gist
+from language.labels import Intent
+from language.script import LANGUAGES, folded
+from language.terms import TermIds, search_terms, term_ids
+from language.vectors import Vector, unit
+from memories.models import Bond, Speaker, Turn
+from memories.wording import wording
+
+# A follow-up leans on this many turns before it, each counting this much of the one after.
+FOLLOWED_TURNS = 3
+FOLLOWED_DECAY = 0.7
+FOLLOWED_LENGTH = 300
+CHARACTER_WEIGHT = 0.5
+MOST_TERMS = 400
+
+
+@dataclass(frozen=True)
+class Cue:
+    gist: Gist
+    at: datetime
+    vector: Vector
+    # Sorted, each with its weight.
+    terms: TermIds
+    weights: np.ndarray
+    periods: list[Period]
+    game_days: list[int]
+    # Whose words are asked for, if the line says.
+    whose: str | None
+    is_question: bool
+    asks_when: bool
+    # It is in the past tense; or it plainly asks how things used to be.
+    looks_back: bool
+    asks_former: bool
+
+
+def understand(
+    bond: Bond, text: str, *, at: datetime, day: int | None, recent: list[Turn], embeddings: Embeddings
+) -> Cue:
+    periods = find_periods(text, at.date())
+    named, subject = _without_names(bond, text)
+    vector = embeddings.one(subject)
+    # The palace and the gist take this vector for the line's, so that it is embedded once.
+    embeddings.keep([text], vector[None])
+    sense = gist(text, embeddings)
+
+    undated = text
+    for period in reversed(periods):
+        undated = f"{undated[: period.start]} {undated[period.end :]}"
+    weights = _weighted(_without_names(bond, undated)[1] if periods else subject, 1.0)
+    if sense.intent == Intent.FOLLOW_UP:
+        before = [turn.text[-FOLLOWED_LENGTH:] for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
+        shares = FOLLOWED_DECAY ** np.arange(len(before), dtype=np.float32)
+        vector = unit(FOLLOWED_DECAY * vector + shares @ embeddings.of(before))
+        for share, line in zip(shares.tolist(), before, strict=True):
+            weights = _weighted(_without_names(bond, line)[1], share) | weights
+
+    kept = list(weights.items())[-MOST_TERMS:]
+    terms, first = np.unique(term_ids(term for term, _ in kept), return_index=True)
+    plain = folded(text)
+    return Cue(
+        gist=sense,
+        at=at,
+        vector=vector,
+        terms=terms,
+        weights=np.array([weight for _, weight in kept], np.float32)[first],
+        periods=periods,
+        game_days=find_game_days(text, day),
+        whose=_whose(named, plain),
+        is_question=sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or _has("question", plain),
+        asks_when=_has("when", plain),
+        looks_back=bool(periods) or _has("past", plain) or _has("former", plain),
+        asks_former=_has("former", plain),
+    )
+
+
+def _weighted(text: str, share: float) -> dict[str, float]:
+    """A lone Chinese character says less than a pair or a word."""
+    return {term: share * (CHARACTER_WEIGHT if len(term) == 1 else 1) for term in search_terms(text)}
+
+
+def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:
+    """Which of the two speakers the text names, and the text without them: their names are in every conversation."""
+    named = []
+    for speaker, name in ((Speaker.PLAYER, bond.player.name), (Speaker.CHARACTER, bond.character.name)):
+        forms = [re.escape(form) for form in dict.fromkeys([name, *name.split()]) if len(form) > 1]
+        if forms:
+            text, count = re.subn(rf"(?<![A-Za-z])(?:{'|'.join(forms)})(?:['’]s)?(?![A-Za-z])", "", text)
+            named += [speaker] * bool(count)
+    return named, " ".join(text.split())
+
+
+def _whose(named: list[str], plain: str) -> str | None:
+    if named:
+        return named[0] if len(named) == 1 else None
+    plain = _pattern("reminder").sub("", plain)
+    found = {speaker: _pattern(speaker).search(plain) for speaker in (Speaker.PLAYER, Speaker.CHARACTER)}
+    # The first pronoun is the subject: "what did you tell me" asks for her words.
+    return min(((match.start(), speaker) for speaker, match in found.items() if match), default=(0, None))[1]
+
+
+def _has(sign: str, plain: str) -> bool:
+    return _pattern(sign).search(plain) is not None
+
+
+@cache
+def _pattern(sign: str) -> re.Pattern[str]:
+    return re.compile("|".join(wording(language)["signs"][sign] for language in LANGUAGES))

@@ -1,0 +1,114 @@
+"""The words of the few memories that were ranked best, and whether each may be said."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Literal, NamedTuple
+
+from characters.sql import Query, rows
+from language.labels import Feeling, Intent, Topic
+from memories.models import Bond, Memory
+from memories.present import MemoryOut, fields_of
+from memories.recall.cue import Cue
+from memories.recall.ranking import Explanation, Ranked
+
+# The strength that a memory needs to be said: when the player asks, and when the character would bring it up herself.
+SAY_WHEN_ASKED = 0.36
+SAY_UNASKED = 0.45
+# And it must be nearly as good as the best.
+SAY_MARGIN = 3.0
+MOST_SAID_UNASKED = 2
+JUST_MENTIONED = timedelta(hours=6)
+# Of a memory told many times, only the best matches are fetched in words.
+MOST_WORDS = 3
+
+_MEMORIES = Query(
+    "select {columns} from memories_memory m where m.bond_id = %(bond)s and m.id = any(%(keys)s)",
+    skip=("factors",),
+    m=Memory,
+)
+_WORDS = """
+    select e.id, t.external_id, e.said_at, e.occurred_on, e.is_detail,
+           case when e.id = any(%(worded)s) then e.text end, case when e.id = any(%(worded)s) then e.telling end
+    from memories_excerpt e left join memories_turn t on t.id = e.turn_id where e.id = any(%(keys)s)
+"""
+_DOUBTED = "select challenges_id from memories_memory where challenges_id = any(%(keys)s)"
+
+
+class Words(NamedTuple):
+    source: str | None
+    said_at: datetime
+    occurred_on: date | None
+    is_detail: bool
+    text: str
+    telling: str
+
+
+@dataclass
+class Recalled(MemoryOut):
+    score: float
+    mention: Literal["say", "background"]
+    # Only when asked for.
+    explain: Explanation | None
+
+
+@dataclass
+class Found:
+    memory: Memory
+    ranked: Ranked
+    # Best match first.
+    words: list[Words]
+    # The player has since said otherwise, and has not yet settled which holds.
+    in_doubt: bool
+    say: bool = False
+
+    @property
+    def is_painful(self) -> bool:
+        memory = self.memory
+        hurts = memory.feeling in (Feeling.SAD, Feeling.SHAME) and not {Topic.DEATH, Topic.MENTAL}.isdisjoint(
+            memory.topics
+        )
+        return memory.feeling == Feeling.GRIEF or hurts or (Topic.DEATH in memory.topics and memory.importance >= 7)
+
+    def shown(self, *, explain: bool) -> Recalled:
+        return Recalled(
+            **fields_of(self.memory, [words.source for words in self.words]),
+            score=self.ranked.score,
+            mention="say" if self.say else "background",
+            explain=self.ranked.explanation if explain else None,
+        )
+
+
+def fetch(bond: Bond, ranked: list[Ranked]) -> list[Found]:
+    """Words always come from the database, so what was erased a moment ago is simply not there."""
+    if not ranked:
+        return []
+    memories = {memory.pk: memory for (memory,) in _MEMORIES.all(bond=bond.pk, keys=[r.key for r in ranked])}
+    wanted = {
+        "keys": [key for r in ranked for key in r.excerpts],
+        "worded": [key for r in ranked for key in r.excerpts[:MOST_WORDS]],
+    }
+    words = {key: Words(*rest) for key, *rest in rows(_WORDS, wanted)}
+    settled = [key for key, memory in memories.items() if memory.settled]
+    doubted = {key for (key,) in rows(_DOUBTED, {"keys": settled})} if settled else set()
+    found = (
+        Found(memories[r.key], r, [words[key] for key in r.excerpts if key in words], r.key in doubted)
+        for r in ranked
+        if r.key in memories
+    )
+    return [item for item in found if item.words]
+
+
+def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) -> None:
+    """`own_turn` is the id of the line itself, if it was posted before the recall."""
+    if cue.gist.intent in (Intent.SMALL_TALK, Intent.VAGUE):
+        return
+    others = [item for item in found if own_turn is None or {words.source for words in item.words} != {own_turn}]
+    best = max((item.ranked.explanation.relevance for item in others), default=0)
+    for item in others:
+        match, mentioned = item.ranked.explanation, item.memory.mentioned_at
+        close = match.relevance >= best - SAY_MARGIN
+        if cue.is_question and close and match.strength >= (SAY_UNASKED if item.is_painful else SAY_WHEN_ASKED):
+            item.say = True
+        elif not item.is_painful and not (mentioned and abs(cue.at - mentioned) < JUST_MENTIONED):
+            room = sum(other.say for other in others) < MOST_SAID_UNASKED
+            item.say = item.ranked.bears_on_moment or (room and close and match.strength >= SAY_UNASKED)
