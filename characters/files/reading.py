@@ -14,10 +14,13 @@ from characters.files.names import by_field, field_named, unknown_labels
 from characters.files.tables import read_csv, read_workbook
 from characters.files.values import text
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+# Each further one makes a short file likelier to be taken for the wrong one.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # A table's title may start with a bracket too.
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|$))')
+# As copied from a chat with a language model.
+_CODE_FENCE = re.compile(r"```\w*\r?\n(.*)```", re.DOTALL)
 
 
 def read_file(data: bytes) -> list[Palace]:
@@ -38,6 +41,8 @@ def _read_any(data: bytes) -> list[Palace]:
     if data.startswith(OLD_OFFICE_SIGNATURE):
         raise refusal(_("This is an old .xls file, or has a password. Save it as plain .xlsx or CSV."))
     content = _decoded(data)
+    if fenced := _CODE_FENCE.fullmatch(content.strip()):
+        content = fenced[1]
     if not content.strip():
         raise refusal(_("The file is empty."))
     return _read_json(content) if _JSON_START.match(content) else read_csv(content)

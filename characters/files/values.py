@@ -81,9 +81,12 @@ def _whole_number(value: Any) -> int | None:
     word = _word(value)
     if word in _BLANKS:
         return None
-    if not (number := re.fullmatch(r"'?([+-]?[0-9]{1,9})(?:[.,]0{1,2})?", word)):
-        raise ValidationError(_("“%(value)s” is not a whole number.") % {"value": word[:40]})
-    return int(number[1])
+    with suppress(ValueError):
+        # A decimal comma, and the apostrophe that keeps a cell as text.
+        number = float(re.sub(",0{1,2}$", "", word).removeprefix("'"))
+        if number.is_integer():
+            return int(number)
+    raise ValidationError(_("“%(value)s” is not a whole number.") % {"value": word[:40]})
 
 
 def _weight(value: Any) -> int:

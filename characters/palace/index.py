@@ -40,6 +40,10 @@ class Entry:
     phrases: dict[Phrase, str]
     terms: TermIds
 
+    def get_tier_display(self) -> str:
+        """Named as on the model, so that one template shows both."""
+        return str(PalaceEntry.Tier(self.tier).label)
+
 
 class PalaceIndex:
     def __init__(self, character: Character, entries: list[Entry], vectors: Vectors) -> None:

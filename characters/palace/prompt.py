@@ -12,7 +12,7 @@ LONGEST_WOKEN = 1_500
 def persona_text(character: Character) -> str:
     """Who she is, with the core entries that are no secret. It stays the same from turn to turn."""
     words = WORDING[character.language]
-    lines = [words.identity.format(name=spoken(character.name, character))]
+    lines = [words.identity.format(name=_quotable(spoken(character.name, character)))]
     for template, text in (
         (words.description, character.description),
         (words.style, character.style),
@@ -43,15 +43,16 @@ def _entry_line(entry: Entry, content: str, words: Wording) -> str:
         entry.manifestation and words.manner.format(entry.manifestation),
         words.confided if entry.is_secret else "",
     ]
-    return words.notes.format(
+    return words.entry.format(
         lead=words.knows if entry.needs_rewrite else "",
         content=_quotable(content),
-        notes=words.comma.join(filter(None, notes)),
+        notes=_quotable(words.comma.join(filter(None, notes))),
     )
 
 
 def _quotable(text: str) -> str:
-    """The text with its own quotations intact, but unable to close the one that it is put in."""
+    """The text with its own quotations intact, but unable to close the one that it is put in, or to open a tag."""
+    text = text.replace("<", "‹").replace(">", "›")
     if "」" not in text and "「" not in text:
         return text
     depth, kept = 0, []

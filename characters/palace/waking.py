@@ -77,22 +77,25 @@ class Waking:
 
 
 def wake(character: Character, text: str, embeddings: Embeddings, gist: Gist, *, affinity: int, public: bool) -> Waking:
-    entries: list[Woken] = []
-    withheld = 0
-    for place, woken in enumerate(stir(character, text, embeddings, gist)):
-        if not is_withheld(woken.entry, character, affinity=affinity, public=public):
-            entries.append(woken)
+    told, withheld = sort_out(stir(character, text, embeddings, gist), character, affinity=affinity, public=public)
+    return Waking(told, len(withheld))
+
+
+def sort_out(
+    stirred: list[Woken], character: Character, *, affinity: int, public: bool
+) -> tuple[list[Woken], list[Woken]]:
+    """What she acts on, and the secrets that would have been among it."""
+    told, withheld = [], []
+    for place, woken in enumerate(stirred):
+        if not woken.entry.is_secret or (not public and affinity >= affinity_needed(woken.entry, character)):
+            told.append(woken)
         elif place < MOST_WOKEN:
-            withheld += 1
-    return Waking(entries[:MOST_WOKEN], withheld)
+            withheld.append(woken)
+    return told[:MOST_WOKEN], withheld
 
 
 def affinity_needed(entry: Entry, character: Character) -> int:
     return character.secret_threshold if entry.secret_threshold is None else entry.secret_threshold
-
-
-def is_withheld(entry: Entry, character: Character, *, affinity: int, public: bool) -> bool:
-    return entry.is_secret and (public or affinity < affinity_needed(entry, character))
 
 
 def stir(character: Character, text: str, embeddings: Embeddings, gist: Gist) -> list[Woken]:

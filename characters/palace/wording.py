@@ -22,7 +22,8 @@ class Wording:
     weight: str
     emotion: str
     manner: str
-    notes: str
+    # The notes come first, so that they outlast a cut.
+    entry: str
     comma: str
 
 
@@ -35,14 +36,14 @@ WORDING = {
         goals="你想做到的事：「{}」",
         concerns="你在意的事：「{}」",
         core="你的根源记忆，不可动摇：",
-        woken="【此刻浮上心头的】这些是你自己的记忆。让它们影响你的语气和举动，不要照念；彼此矛盾时，以分量重的为准。",
+        woken="【此刻浮上心头的】你自己的记忆，要体现在语气和举动里，不要照念；矛盾时以分量重的为准。",
         evade="- 这句话碰到了你现在不愿说的事。含糊带过或岔开话题，不要解释，也不要编造。",
         knows="你知道这件事（用自己的话说）：",
         confided="这是你的秘密，你已经愿意对眼前的人说",
         weight="分量{}",
         emotion="情绪：{}",
         manner="表现：{}",
-        notes="- {lead}「{content}」（{notes}）",
+        entry="- （{notes}）{lead}「{content}」",
         comma="；",
     ),
     "en": Wording(
@@ -63,7 +64,7 @@ WORDING = {
         weight="weight {}",
         emotion="feeling: {}",
         manner="manner: {}",
-        notes="- {lead}「{content}」 ({notes})",
+        entry="- ({notes}) {lead}「{content}」",
         comma="; ",
     ),
 }

@@ -33,6 +33,7 @@ AXES_VERBOSE = False
 
 _SIDEBAR_GROUPS = [
     "characters.admin.navigation.design_groups",
+    "memories.admin.navigation.sidebar_groups",
     "characters.admin.navigation.account_groups",
 ]
 
@@ -51,6 +52,7 @@ UNFOLD = {
     "STYLES": [lambda request: static("characters/admin.css")],
     "SCRIPTS": [lambda request: static("characters/admin.js")],
     "SIDEBAR": {"navigation": _sidebar},
+    "DASHBOARD_CALLBACK": "memories.admin.dashboard.dashboard_context",
     "COLORS": {
         "primary": {
             "50": "oklch(98% .014 181)",

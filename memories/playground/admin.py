@@ -11,13 +11,13 @@ from characters.editing import delete_character
 from characters.models import Character, PalaceEntry
 from memories.erase import erase_bonds
 from memories.models import Bond, Memory
-from memories.playground.views import playground
+from memories.playground.views import ROUTES
 
 
 @admin.register(Character)
 class CharacterWithPlayersAdmin(CharacterAdmin):
     def routes(self) -> list[tuple[str, View, str]]:
-        return [*super().routes(), ("playground/", playground, "playground")]
+        return super().routes() + ROUTES
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[list, dict, set, list]:
         """Counts only: Django's own page would list every row."""
