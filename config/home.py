@@ -4,10 +4,10 @@ import os
 import secrets
 import shutil
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from config.errors import SetupError
+from config.locks import locked
 
 LEAST_FREE_MB = 100
 
@@ -40,10 +40,16 @@ def require_space(folder: Path, *, megabytes: int = LEAST_FREE_MB) -> None:
 def stored_secret_key(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=make_home(folder)) as draft:
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            os.fsync(draft.fileno())
-            with suppress(FileExistsError):  # another process was first, and its key stands
-                os.link(draft.name, path)
+        with locked(make_home(folder) / "secret_key.lock"):
+            if not path.exists():
+                write_private(path, secrets.token_urlsafe(48))
     return path.read_text().strip()
+
+
+def write_private(path: Path, text: str) -> None:
+    """All or nothing, and readable by its owner alone."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)

@@ -31,7 +31,7 @@ def database() -> Iterator[Cluster | None]:
             yield cluster
 
 
-def conninfo(**changes: str) -> str:
+def conninfo(**changes: str | None) -> str:
     """Django's connection settings, for other PostgreSQL clients."""
     known = {option.keyword.decode() for option in Conninfo.get_defaults()}
     return make_conninfo(

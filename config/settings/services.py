@@ -37,9 +37,9 @@ DATABASES = {
     }
 }
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://own-database"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1}
-if CELERY_BROKER_URL == "pgmq://":
+if not os.environ.get("CELERY_BROKER_URL"):
     CELERY_BROKER_TRANSPORT = "config.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS |= {"use_notify": True, "wait_time_seconds": 0, "visibility_timeout": 60}
 # Rows are the queue and a sweep finds what the broker lost, so a request never waits for a broker that is down.

@@ -1,0 +1,59 @@
+"""Doing, before the first request, everything that is slow the first time."""
+
+import uuid
+from importlib import import_module
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.urls import reverse
+from django.utils import timezone, translation
+
+from characters.editing import add_entry, save_character
+from characters.models import Game
+from config.celery import app
+from config.services.process import limit_arenas, settle_memory
+from config.vectors import require_same_model
+from language.embedder import Embeddings, default_embedder, get_embedder
+from language.terms import content_words
+from memories.bonds import find_bond
+from memories.readers import builtin
+from memories.readers.proposals import Cast, Line, Passage
+from memories.recall import recall
+from memories.turns import NewTurn, post_turns
+
+LINES = {"zh": "我昨天搬到了海边，还记得吗？", "en": "I moved to the coast yesterday, remember?"}
+
+
+def preload() -> None:
+    """What children can share. It must start no thread, since none survives a fork."""
+    limit_arenas()
+    import_module("ctranslate2")
+    default_embedder()
+    get_embedder()
+    for line in LINES.values():
+        content_words(line)
+    app.loader.import_default_modules()
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            reverse("admin:index")
+    settle_memory()
+
+
+def warm() -> None:
+    """What each process must do for itself."""
+    require_same_model()
+    now = timezone.now()
+    for language, text in LINES.items():
+        builtin.read(Passage(Cast("", "Jide", language), [Line("player", text, now)]), Embeddings(get_embedder()))
+    _rehearse_recall()
+    connection.close()
+    settle_memory()
+
+
+@transaction.atomic
+def _rehearse_recall() -> None:
+    game = Game.objects.create(name=uuid.uuid4().hex)
+    for language, text in LINES.items():
+        add_entry(save_character(game, language, name="Jide", language=language), content=text)
+        recall(post_turns(find_bond(game, language, "player"), [NewTurn("player", text)]), text)
+    transaction.set_rollback(True)

@@ -1,0 +1,104 @@
+import io
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from granian.constants import HTTPModes, Interfaces, RuntimeModes
+from granian.log import LogLevels
+from granian.server import mp
+from kombu.exceptions import OperationalError
+
+from config.errors import SetupError, one_line_errors
+from config.services import process
+
+# An open chat stream holds a thread but no connection. Threads are made as they are needed.
+THREADS = 256
+CONNECTIONS = 12
+GRACE_SECONDS = 5
+# A request gives up the GIL at every query, and by default may wait 5 ms to get it back each time.
+SWITCH_SECONDS = 0.0005
+
+
+def require_free_port(host: str, port: int) -> str:
+    """Return the host's IP address. Granian shares its port, so it would not notice another Granian there."""
+    try:
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise SetupError(
+            f"Cannot listen on {host} port {port}: {reason}. Choose another with --port or --host."
+        ) from error
+    return str(address[0])
+
+
+def is_healthy(host: str, port: int) -> bool:
+    link = HTTPConnection(host, port, timeout=2)
+    try:
+        link.request("GET", "/healthz")
+        return link.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        link.close()
+
+
+def web(*, host: str, port: int, processes: int) -> None:
+    counts = settings.JIDE_HOME / "metrics" / f"{socket.gethostname()}-{port}"
+    shutil.rmtree(counts, ignore_errors=True)
+    counts.mkdir(parents=True)
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
+
+    mp.WorkerProcess._spawn_method = process.START_METHOD
+    server = mp.MPServer(
+        "jide",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=processes,
+        blocking_threads=THREADS,
+        runtime_mode=RuntimeModes.st,
+        workers_kill_timeout=GRACE_SECONDS,
+        log_level=LogLevels.error,
+        log_dictconfig=settings.LOGGING | {"loggers": dict(settings.LOGGING["loggers"])},
+    )
+    # A process opens its socket only after this has returned, so no request reaches a cold one.
+    server.serve(target_loader=partial(_load, os.getpid()), wrap_loader=False)
+
+
+def _load(parent: int) -> Callable[..., Iterable[bytes]]:
+    process.join(parent)
+    from config.celery import app
+    from config.services.warm import warm
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    process.use_pool(CONNECTIONS)
+    handler = WSGIHandler()
+    with suppress(OperationalError), app.producer_or_acquire() as producer:
+        producer.connection.ensure_connection(max_retries=0)
+    with one_line_errors():
+        warm()
+    return partial(_answer, handler)
+
+
+def _answer(handler: WSGIHandler, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    if "HTTP_TRANSFER_ENCODING" in environ and not environ.get("CONTENT_LENGTH"):
+        # Game engines often send chunks, and Django reads nothing of a body with no stated length.
+        body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+    response = handler(environ, start_response)
+    if response.streaming:
+        return response
+    # As a list, Granian sends the head and the body in one write.
+    response.close()
+    return list(response)
