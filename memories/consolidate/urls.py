@@ -1,3 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from memories.api.access import BOND
+from memories.consolidate.views import ConsolidateView
+
+urlpatterns = [path(f"{BOND}/consolidate", ConsolidateView.as_view())]

@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 from timezone_field import TimeZoneField
 
 from characters.models import Character, Game, Language
@@ -16,7 +18,7 @@ HUSH = timedelta(minutes=10)
 class Player(models.Model):
     # Random keys: tokens, sessions and the erasure ledger name rows, and must never come to name a later one.
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
-    game = models.ForeignKey(Game, models.CASCADE, related_name="players", db_index=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="players", db_index=False, verbose_name=_("game"))
     external_id = models.CharField(max_length=128)
     name = models.CharField(max_length=128, blank=True)
     language = models.CharField(max_length=2, choices=Language, blank=True)
@@ -25,10 +27,12 @@ class Player(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
         constraints = [models.UniqueConstraint(fields=["game", "external_id"], name="one_player_an_id")]
 
     def __str__(self) -> str:
-        return f"Player {self.pk}"
+        return gettext("Player %(number)s") % {"number": self.pk}
 
 
 class Bond(models.Model):
@@ -40,7 +44,9 @@ class Bond(models.Model):
         DEEP = "deep"
 
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
-    character = models.ForeignKey(Character, models.CASCADE, related_name="bonds", db_index=False)
+    character = models.ForeignKey(
+        Character, models.CASCADE, related_name="bonds", db_index=False, verbose_name=_("character")
+    )
     player = models.ForeignKey(Player, models.CASCADE, related_name="bonds")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -72,6 +78,8 @@ class Bond(models.Model):
     leased_until = models.DateTimeField(null=True)
 
     class Meta:
+        verbose_name = _("bond")
+        verbose_name_plural = _("bonds")
         constraints = [models.UniqueConstraint(fields=["character", "player"], name="one_bond_a_pair")]
         indexes = [
             models.Index(fields=["changed_at"], condition=Q(changed_at__isnull=False), name="changed_bonds"),
@@ -80,7 +88,7 @@ class Bond(models.Model):
         permissions = [("read_memories", "Can read players' memories")]
 
     def __str__(self) -> str:
-        return f"Bond {self.pk}"
+        return gettext("Bond %(number)s") % {"number": self.pk}
 
     @property
     def zone(self) -> ZoneInfo:

@@ -68,7 +68,7 @@ class Memory(models.Model):
     factors = models.JSONField(default=dict)
     # The figure was given, so a change to the character does not move it.
     importance_fixed = models.BooleanField(default=False)
-    # A plan whose date has passed, or a promise that has been kept or made anew.
+    # A promise that has been kept or made anew.
     concluded = models.BooleanField(default=False)
 
     occurred_on = models.DateField(null=True)

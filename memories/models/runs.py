@@ -7,8 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character, Game
 from memories.models.bond import Bond
+from memories.models.turn import Turn
 
-__all__ = ["AccessRecord", "Heartbeat", "OutlookMark", "Run", "RunItem"]
+__all__ = ["AccessRecord", "Heartbeat", "OutlookMark", "Run", "RunItem", "SetAsideTurn"]
 
 
 class Run(models.Model):
@@ -61,6 +62,16 @@ class RunItem(models.Model):
         return f"Item {self.pk}"
 
 
+class SetAsideTurn(Turn):
+    """The name under which the admin lists the turns that failed every reading."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("set-aside turn")
+        verbose_name_plural = _("set-aside turns")
+
+
 class OutlookMark(models.Model):
     """Since which revision a character has cared about what she does now. Most revisions only edit her palace."""
 
@@ -91,7 +102,7 @@ class AccessRecord(models.Model):
     at = models.DateTimeField(_("when"), auto_now_add=True)
 
     class Meta:
-        default_permissions = ["view"]
+        default_permissions = ()
         verbose_name = _("access record")
         verbose_name_plural = _("access log")
 

@@ -1,0 +1,53 @@
+"""The sentence for a taste or a habit that has shown on several days."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from language.labels import Slot
+from memories.summaries.tellings import Telling
+
+SEPARATE_DAYS = 3
+# A longer run of words would not read as the object of "complains about".
+_SHORT_TOPIC = re.compile(r"[^\x00-\x7f]{1,6}|[A-Za-z]+")
+_ASPECT = "了"
+
+
+def subject_for(telling: Telling, slot: str) -> frozenset[str]:
+    """What every other telling must be about too, for this one to speak for them."""
+    return telling.subject if slot == Slot.HABIT or telling.has("likes", "dislikes") else telling.topic[1]
+
+
+def spokesman(told: Sequence[tuple[date, Telling]], slot: str) -> Telling | None:
+    """The plainest telling that enough days bear out."""
+    for telling in plainest_first((telling for _, telling in told), slot):
+        subject = subject_for(telling, slot)
+        if subject and len({day for day, other in told if subject <= other.subject}) >= SEPARATE_DAYS:
+            return telling
+    return None
+
+
+def plainest_first(tellings: Iterable[Telling], slot: str) -> list[Telling]:
+    return sorted(tellings, key=lambda t: (not t.has("likes", "dislikes"), len(subject_for(t, slot)), len(t.bare)))
+
+
+def word_recurring(telling: Telling, slot: str, wording: dict[str, str]) -> str:
+    player, topic = telling.names.player, telling.topic[0]
+    if slot != Slot.HABIT and telling.has("likes", "dislikes"):
+        return telling.bare + wording["stop"]
+    if slot != Slot.HABIT and _SHORT_TOPIC.fullmatch(topic):
+        return wording[slot].format(player=player, subject=topic)
+    if telling.clause and not telling.has("reporting"):
+        return wording["space"].join([player, *_often(telling, telling.clause, wording["often"])]) + wording["stop"]
+    return wording["recurring"].format(telling=telling.bare)
+
+
+def _often(telling: Telling, clause: str, often: str) -> list[str]:
+    if not telling.words.wording["space"]:
+        import rjieba
+
+        # A habit is not a finished action.
+        return [often, *(word for word in rjieba.cut(clause) if word != _ASPECT)]
+    verb, *rest = clause.split()
+    is_auxiliary = telling.words.finder("auxiliaries").fullmatch(verb)
+    return [verb, often, *rest] if is_auxiliary else [often, verb, *rest]
