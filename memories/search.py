@@ -1,19 +1,29 @@
 """Looking through a bond's memories, as the player or the game does."""
 
 from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+import numpy as np
+from django.db.models import F, Q, QuerySet
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
 from language.embedder import Embeddings, get_embedder
 from language.judge import touches_topics
 from language.script import simplified, traditional
-from memories.models import Bond, Excerpt, Memory
+from memories.models import Bond, Memory, Task, Triple, Turn
 
 # Close enough in meaning to be listed beside the memories that hold the very words.
 CLOSENESS = 0.45
 MAX_QUERY_LENGTH = 200
+
+
+class Matches(NamedTuple):
+    memories: list[Memory]
+    turns: list[Turn]
+    triples: list[Triple]
+    tasks: list[Task]
 
 
 def matching(bond: Bond, memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
@@ -32,9 +42,32 @@ def matching(bond: Bond, memories: QuerySet[Memory], query: str) -> QuerySet[Mem
 
 def on_topics(bond: Bond, topics: Sequence[str]) -> QuerySet[Memory]:
     """The memories that would not have been stored, had these topics been blocked."""
-    excerpts: list[Excerpt] = list(bond.excerpts.only("bond", "memory", "text", "vector")) if bond.pk else []
-    texts = [excerpt.text for excerpt in excerpts]
+    return Memory.objects.filter(
+        pk__in=[memory.pk for memory in topic_matches(bond, topics).memories] if bond.pk else []
+    )
+
+
+def topic_matches(bond: Bond, topics: Sequence[str]) -> Matches:
+    """All that would not have been stored, had these topics been blocked. It asks the same judge as screening does."""
+    turns = list(bond.turns.exclude(text="").defer("terms"))
+    # Words that are still part of a held line stand or fall with that line.
+    in_a_line = Q(turn__text__gt="", start__lt=F("end"))
+    excerpts = list(bond.excerpts.exclude(in_a_line).only("bond", "memory", "text", "vector"))
+    triples, tasks = list(bond.triples.all()), list(bond.tasks.all())
+
     embeddings = Embeddings(get_embedder())
-    embeddings.keep(texts, [excerpt.vector.to_numpy().astype("float32") for excerpt in excerpts])  # type: ignore[arg-type]
-    touched = touches_topics(texts, topics, embeddings) if texts and topics else []
-    return Memory.objects.filter(pk__in={e.memory_id for e, hit in zip(excerpts, touched, strict=False) if hit})
+    embedded = [row for row in (*turns, *excerpts, *triples) if row.vector is not None]
+    embeddings.keep(
+        [row.embedded_text() for row in embedded], np.array([row.vector.to_numpy() for row in embedded], np.float32)
+    )
+    texts = list({row.embedded_text() for row in (*turns, *excerpts, *triples)} | {task.words for task in tasks})
+    touched = set(compress(texts, touches_topics(texts, topics, embeddings)))
+
+    turns = [turn for turn in turns if turn.text in touched]
+    matched = Q(pk__in=[e.pk for e in excerpts if e.text in touched]) | Q(in_a_line, turn__in=turns)
+    return Matches(
+        memories=list(bond.memories.filter(pk__in=bond.excerpts.filter(matched).values("memory"))),
+        turns=turns,
+        triples=[triple for triple in triples if triple.embedded_text() in touched],
+        tasks=[task for task in tasks if task.words in touched],
+    )

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from portal import api
+
+urlpatterns = [
+    path("players/<str:player>/portal-link", api.LinkView.as_view()),
+    path("players/<str:player>/export", api.ExportView.as_view()),
+    path("players/<str:player>/export.html", api.ReadableExportView.as_view()),
+    path("players/<str:player>/clear", api.ClearPlayerView.as_view()),
+]

@@ -1,0 +1,3 @@
+"""The player's portal."""
+
+CSRF_FAILURE_VIEW = "portal.pages.csrf_failure"

@@ -28,6 +28,20 @@ class Erasure:
     rebuilt: list[Memory] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Holdings:
+    memories: int
+    turns: int
+    triples: int
+    tasks: int
+
+
+def holdings(bonds: Collection[Bond]) -> Holdings:
+    """How much clearing these bonds would take."""
+    rows = (Memory.objects.all(), Turn.objects.exclude(text=""), Triple.objects.all(), Task.objects.all())
+    return Holdings(*(held.filter(bond__in=bonds).count() for held in rows))
+
+
 def plan_erasure(
     bond: Bond,
     *,

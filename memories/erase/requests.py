@@ -1,6 +1,6 @@
 """Erasing for a player: each is one transaction, and goes into the ledger that a restore replays."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -68,6 +68,13 @@ def clear_bond(bond: Bond) -> None:
         settle(bond)
         reshape(bond)
         ledger.append(ledger.Entry(scope="contents", uid=bond.uid, stones=stones))
+
+
+@transaction.atomic
+def clear_bonds(bonds: Iterable[Bond]) -> None:
+    """Clear all of these bonds, or none."""
+    for bond in sorted(bonds, key=lambda bond: bond.pk):
+        clear_bond(bond)
 
 
 @transaction.atomic

@@ -1,0 +1,31 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from memories import relationship
+from memories.models import Bond
+from portal.pages import PortalRequest, done, page_of, private
+
+
+@private
+@require_safe
+def together(request: PortalRequest, bond: Bond) -> HttpResponse:
+    standing = relationship.standing(bond)
+    # Open conflicts come first, and the rest is one story, latest first.
+    story = sorted([*standing.milestones, *standing.conflicts], key=lambda landmark: landmark.at, reverse=True)
+    story.sort(key=lambda landmark: getattr(landmark, "resolved", True))
+    context = {
+        "bond": bond,
+        "standing": standing,
+        "since": bond.play_days.order_by("date").values_list("date", flat=True).first(),
+        "page": page_of(story, request.GET),
+    }
+    return render(request, "portal/together.html", context)
+
+
+@private
+@require_POST
+def dismiss_conflict(request: PortalRequest, bond: Bond, conflict: int) -> HttpResponse:
+    relationship.dismiss_conflict(bond, conflict)
+    return done(request, "joke", reverse("portal:together", args=[bond.uid]))
