@@ -1,4 +1,5 @@
 from django.contrib.postgres.fields import ArrayField
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
 
@@ -50,3 +51,33 @@ class Task(models.Model):
     @property
     def words(self) -> str:
         return " ".join([self.task_id, self.description, *self.nodes])
+
+
+class Exchange(models.Model):
+    """The last line and reply of a chat, so that a client which sends no ids can regenerate, edit or continue them."""
+
+    bond = models.OneToOneField(Bond, models.CASCADE, primary_key=True, related_name="exchange")
+    line_id = models.CharField(max_length=128)
+    reply_id = models.CharField(max_length=128)
+    at = models.DateTimeField()
+    # The request that may still answer. A later one for the same line takes its place.
+    attempt = models.UUIDField(null=True)
+
+    # Keyed hashes of texts, with 0 for none: see `memories.chat.history.Position`.
+    line = models.BigIntegerField()
+    earlier_line = models.BigIntegerField()
+    heard = models.BigIntegerField()
+    prefill = models.BigIntegerField(default=0)
+    reply = models.BigIntegerField(default=0)
+    # How many of the player's lines the client sent.
+    lines = models.PositiveIntegerField()
+    # The client's history showed the exchange before this one, so it is real history and not a fixed example.
+    follows = models.BooleanField(default=False)
+
+    # What the reply's tool calls changed, as it was before: see `memories.working.undo`.
+    undo = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    # `Bond.reshaped` when the reply was made. Once that moves, nothing of this exchange may be put back.
+    reshaped = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Exchange {self.pk}"

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from characters.sql import Query, rows
 from language.quoting import quoted
+from language.script import folded
 from language.terms import search_terms
 from memories.models import Bond, Task
 from memories.working.wording import wording
@@ -13,6 +14,7 @@ from memories.working.wording import wording
 PAUSED_SHOWN = 3
 # The newest triples of a task that a recall carries. `memory_recall` reaches the rest.
 INFO_SHOWN = 12
+LONGEST_CUE = 300
 FINISHED_KEPT = timedelta(days=7)
 
 FINISHED = (Task.State.DONE, Task.State.CANCELLED)
@@ -48,8 +50,9 @@ def open_tasks(bond: Bond, text: str, *, public: bool = False) -> list[OpenTask]
     active = [task for task in tasks if task.state == Task.State.ACTIVE]
     paused = [task for task in tasks if task.state == Task.State.PAUSED]
     if len(paused) > 1:
-        asked = set(search_terms(text))
-        paused.sort(key=lambda task: -len(asked.intersection(search_terms(task.words))))
+        # Stems and pairs of characters, looked for as they are: cutting every task into terms would take too long.
+        asked = {term for term in search_terms(text[:LONGEST_CUE]) if len(term) > 1}
+        paused.sort(key=lambda task: -sum(map(folded(task.words).__contains__, asked)))
     return with_info(bond, active + paused[:PAUSED_SHOWN], public=public)
 
 
