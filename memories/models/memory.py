@@ -128,6 +128,9 @@ class Excerpt(Embedded):
     day = models.IntegerField(null=True)
     # It adds to the memory but is not what the memory says.
     is_detail = models.BooleanField(default=False)
+    # The speaker speaks of themselves; the words name a time. Both make an answer likelier.
+    is_personal = models.BooleanField(default=False)
+    is_dated = models.BooleanField(default=False)
     # The question that the telling was completed from.
     question = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="answers")
     terms = models.BinaryField(default=b"")

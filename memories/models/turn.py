@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from characters.models import Embedded
+from language.questions import questions_in
 from memories.models.bond import Bond
 
 
@@ -56,7 +57,8 @@ class Turn(Embedded):
         return f"Turn {self.pk}"
 
     def embedded_text(self) -> str:
-        return self.text
+        """What it tells is embedded with its excerpts. What it asks helps to find the next turn."""
+        return questions_in(self.text)
 
 
 class Tombstone(models.Model):
