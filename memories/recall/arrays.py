@@ -41,7 +41,7 @@ class VectorStack:
 
 @dataclass(frozen=True)
 class Postings:
-    """Every term of every row, unsorted: a scan is as quick as an inverted index at this size, and costs no building."""
+    """Every term of every row, unsorted: at this size a scan is as quick as an inverted index, with no building."""
 
     terms: TermIds = field(default_factory=lambda: np.zeros(0, np.uint32))
     rows: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))

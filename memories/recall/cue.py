@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 
 import numpy as np
 
@@ -11,11 +10,11 @@ from language.dates import Period, find_game_days, find_periods
 from language.embedder import Embeddings
 from language.judge import Gist, gist
 from language.labels import Intent
-from language.script import LANGUAGES, folded
+from language.script import folded
 from language.terms import TermIds, search_terms, term_ids
 from language.vectors import Vector, unit
 from memories.models import Bond, Speaker, Turn
-from memories.wording import wording
+from memories.wording import has_sign, sign
 
 # A follow-up leans on this many turns before it, each counting this much of the one after.
 FOLLOWED_TURNS = 3
@@ -37,6 +36,7 @@ class Cue:
     game_days: list[int]
     # Whose words are asked for, if the line says.
     whose: str | None
+    names_whose: bool
     is_question: bool
     asks_when: bool
     # It is in the past tense; or it plainly asks how things used to be.
@@ -68,6 +68,7 @@ def understand(
     kept = list(weights.items())[-MOST_TERMS:]
     terms, first = np.unique(term_ids(term for term, _ in kept), return_index=True)
     plain = folded(text)
+    is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or has_sign("question", plain)
     return Cue(
         gist=sense,
         at=at,
@@ -76,11 +77,12 @@ def understand(
         weights=np.array([weight for _, weight in kept], np.float32)[first],
         periods=periods,
         game_days=find_game_days(text, day),
-        whose=_whose(named, plain),
-        is_question=sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or _has("question", plain),
-        asks_when=_has("when", plain),
-        looks_back=bool(periods) or _has("past", plain) or _has("former", plain),
-        asks_former=_has("former", plain),
+        whose=_whose(named, plain) if is_question else None,
+        names_whose=bool(named),
+        is_question=is_question,
+        asks_when=has_sign("when", plain),
+        looks_back=bool(periods) or has_sign("past", plain) or has_sign("former", plain),
+        asks_former=has_sign("former", plain),
     )
 
 
@@ -103,16 +105,7 @@ def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:
 def _whose(named: list[str], plain: str) -> str | None:
     if named:
         return named[0] if len(named) == 1 else None
-    plain = _pattern("reminder").sub("", plain)
-    found = {speaker: _pattern(speaker).search(plain) for speaker in (Speaker.PLAYER, Speaker.CHARACTER)}
+    plain = sign("reminder").sub("", plain)
+    found = {speaker: sign(speaker).search(plain) for speaker in (Speaker.PLAYER, Speaker.CHARACTER)}
     # The first pronoun is the subject: "what did you tell me" asks for her words.
     return min(((match.start(), speaker) for speaker, match in found.items() if match), default=(0, None))[1]
-
-
-def _has(sign: str, plain: str) -> bool:
-    return _pattern(sign).search(plain) is not None
-
-
-@cache
-def _pattern(sign: str) -> re.Pattern[str]:
-    return re.compile("|".join(wording(language)["signs"][sign] for language in LANGUAGES))

@@ -51,8 +51,7 @@ LINE = _Record(
     day=("i4", f"coalesce(day, {NO_DAY})"),
     length=("i4", "length(terms) / 4"),
     speaker=_code("speaker", SPEAKERS),
-    cleared=("?", "vector is null"),
-    asks=("?", "asks"),
+    asks=("?", "vector is not null"),
 )
 EXCERPT = _Record(
     id=("i8", "id"),
@@ -62,6 +61,8 @@ EXCERPT = _Record(
     day=("i4", f"coalesce(day, {NO_DAY})"),
     length=("i4", "length(terms) / 4"),
     is_detail=("?", "is_detail"),
+    is_personal=("?", "is_personal"),
+    is_dated=("?", "is_dated"),
 )
 MEMORY = _Record(
     id=("i8", "id"),
@@ -82,10 +83,10 @@ MEMORY = _Record(
 _CHANGES = f"""
     select b.revision, b.reshaped, l.*, e.*, m.*, d.* from memories_bond b,
     (select string_agg({LINE.sql}, ''), string_agg(terms, ''), string_agg(halfvec_send(vector), '') from (
-        select id, at, conversation::int8, day, speaker, terms, vector, text ~ '[?？]' as asks from memories_turn
+        select id, at, conversation::int8, day, speaker, terms, vector from memories_turn
         where bond_id = %(bond)s and revision > %(since)s and state = 'read'
         union all
-        select -id, said_at, -id, day, 'narrator', '', null, false from memories_excerpt
+        select -id, said_at, -id, day, 'narrator', '', null from memories_excerpt
         where bond_id = %(bond)s and revision > %(since)s and turn_id is null
     ) lines) l,
     (select string_agg({EXCERPT.sql}, ''), string_agg(terms, ''), string_agg(halfvec_send(vector), ''),
@@ -112,6 +113,10 @@ class Changes:
     excerpts: Part
     memories: np.ndarray
     play_days: np.ndarray
+
+    @property
+    def is_empty(self) -> bool:
+        return not (len(self.lines.records) or len(self.excerpts.records) or len(self.memories))
 
 
 def load_changes(bond_id: int, *, since: int) -> Changes | None:

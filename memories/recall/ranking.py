@@ -10,7 +10,7 @@ from memories.models import Memory, Speaker
 from memories.recall.cue import Cue
 from memories.recall.index import Index
 from memories.recall.loading import SLOTS, SPEAKERS, STATUSES, TOPIC_BITS
-from memories.recall.signals import relevance
+from memories.recall.signals import signals_of
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
 PROFILES = {Character.Profile.COMPANION: (1.2, 0.2), Character.Profile.CASUAL: (0.5, 1.2)}
@@ -24,8 +24,7 @@ BEARING_BONUS = 6.0
 VAGUE_LEANING = 4.0
 VAGUE_DEED_BONUS = 2.0
 
-# Strength is how well a memory matches in itself, whatever else the bond holds.
-WORDS_IN_STRENGTH = 0.5
+# The strength that finds a faded memory.
 STRONG_CUE = 0.35
 
 # Facts that a character should think of unasked when their topic comes up, and the topics that each always has.
@@ -63,9 +62,10 @@ def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bo
     memories = index.memories
     if not limit or not len(index.excerpts):
         return []
-    matches, meaning, cover = relevance(index, cue)
+    signals = signals_of(index, cue)
+    matches = signals.relevance(index)
     relevant = _best_of(index, matches) * character.relevance_weight
-    strength = _best_of(index, meaning + WORDS_IN_STRENGTH * cover)
+    strength = _best_of(index, signals.strength)
 
     vague = cue.gist.intent == Intent.VAGUE
     for_importance, for_recency = np.array(PROFILES[Character.Profile(character.profile)]) * (

@@ -1,17 +1,212 @@
-"""Cheap signals of how well each excerpt answers a cue."""
+"""Cheap signals of how well each excerpt answers a cue. Relevance is their weighted sum."""
+
+from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
+from memories.models import Speaker
+from memories.recall.arrays import Postings
 from memories.recall.cue import Cue
 from memories.recall.index import Index
+from memories.recall.loading import SPEAKERS
+
+# Fitted by benchmarks/fit_ranking.py, and shared by both languages.
+WEIGHTS = {
+    "meaning": 3.0,
+    "words": 0.3,
+    "personal": 0.3,
+    "detail": 0.0,
+    "dated_when": 1.5,
+    "happened_then": 1.5,
+    "line_meaning": 3.0,
+    "line_words": 0.0,
+    "question_meaning": 2.0,
+    "nearby_meaning": 4.0,
+    "nearby_words": 1.2,
+    "window_words": 0.8,
+    "next_words": -0.5,
+    "conversation_meaning": 3.0,
+    "conversation_words": 0.6,
+    "named_speaker": 2.4,
+    "implied_speaker": 1.0,
+    "said_then": 1.5,
+    "said_soon_after": 1.8,
+    "opening": 0.8,
+    "length": 0.0,
+    "asks": -0.3,
+}
+
+# BM25's two constants.
+SATURATION, LENGTH_SHARE = 1.2, 0.5
+# A young bond counts as having this many more lines, so that a word in one of its three lines is still rare.
+UNSEEN_LINES = 30
+MOST_TERMS = 32
+# How much a word counts for a line when it stands this many lines before it (or, if negative, after).
+NEARBY = {1: 0.8, 2: 0.64, 3: 0.5, -1: 0.7, -2: 0.5}
+WINDOW = (1, 2, -1)
+# Things are told in the days after they happen, and announced shortly before.
+DAYS_AFTER, DAYS_BEFORE = 7, 2
+EPOCH = date(1970, 1, 1).toordinal()
+# Strength is meaning, plus this much for holding all of the cue's words, and for falling on the date asked about.
+WORDS_IN_STRENGTH, DATE_IN_STRENGTH = 0.5, 0.3
 
 
-def relevance(index: Index, cue: Cue):
+@dataclass(frozen=True)
+class Signals:
+    of_excerpts: dict[str, np.ndarray]
+    # By place in the index's layout.
+    of_lines: dict[str, np.ndarray]
+    # How well each excerpt matches in itself, whatever else the bond holds.
+    strength: np.ndarray
+
+    def relevance(self, index: Index) -> np.ndarray:
+        return _weighed(self.of_excerpts) + _weighed(self.of_lines)[index.layout.of_excerpt]
+
+
+def signals_of(index: Index, cue: Cue) -> Signals:
+    excerpts, layout = index.excerpts, index.layout
     meaning = index.excerpt_vectors @ cue.vector
-    rows, columns = index.excerpt_terms.find(cue.terms)
-    pairs = np.unique(rows * len(cue.terms) + columns)
-    rows, columns = pairs // max(len(cue.terms), 1), pairs % max(len(cue.terms), 1)
-    counts = np.bincount(columns, minlength=len(cue.terms))
-    idf = np.log(1 + (len(meaning) + 20 - counts + 0.5) / (counts + 0.5)) * cue.weights
-    cover = np.bincount(rows, idf[columns], len(meaning)) / max(idf.sum(), 1e-6)
-    return 8 * meaning + 5 * cover, meaning, cover
+    line_words, rarity = _line_words(index, cue)
+    held = _held(index.excerpt_terms, cue, rarity.weights, len(excerpts))
+    then = _happened_then(excerpts, cue)
+    of_excerpts = {
+        "meaning": meaning,
+        "words": held / rarity.scale,
+        "personal": excerpts["is_personal"],
+        "detail": excerpts["is_detail"],
+        "happened_then": then,
+    }
+    if cue.asks_when:
+        of_excerpts["dated_when"] = excerpts["is_dated"]
+    of_lines = {"opening": layout.opening, "length": layout.log_length, "asks": layout.asks}
+    of_lines |= line_words | _line_meaning(index, cue, meaning) | _said_then(index, cue) | _speaker(index, cue)
+    return Signals(of_excerpts, of_lines, meaning + WORDS_IN_STRENGTH * held / rarity.total + DATE_IN_STRENGTH * then)
+
+
+def _weighed(signals: dict[str, np.ndarray]) -> np.ndarray:
+    return np.array([WEIGHTS[name] for name in signals], np.float32) @ np.array(list(signals.values()), np.float32)
+
+
+@dataclass(frozen=True)
+class _Rarity:
+    # Each of the cue's terms' inverse document frequency, times its own weight.
+    weights: np.ndarray
+    # Of all the terms; and the length of those that the bond has, which puts long and short cues on one scale.
+    total: float
+    scale: float
+
+
+def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]:
+    layout = index.layout
+    rows, columns = index.line_terms.find(cue.terms)
+    pairs, repeats = np.unique(columns * layout.size + layout.of_line[rows], return_counts=True)
+    columns, places = np.divmod(pairs, layout.size)
+    lines_with = np.bincount(columns, minlength=len(cue.terms))
+    weights = _idf(lines_with, len(index.lines) + UNSEEN_LINES) * cue.weights
+    kept = np.argsort(-weights * (lines_with > 0), kind="stable")[: min(np.count_nonzero(lines_with), MOST_TERMS)]
+    rarity = _Rarity(weights, max(float(weights.sum()), 1e-6), max(float(np.linalg.norm(weights[kept])), 1.0))
+    if not len(kept):
+        return {}, rarity
+
+    row_of = np.full(len(cue.terms), len(kept))
+    row_of[kept] = np.arange(len(kept))
+    counts = np.zeros((len(kept) + 1, layout.size), np.float32)
+    counts[row_of[columns], places] = repeats
+    counts, share = counts[:-1], weights[kept] / rarity.scale
+
+    own = share @ _saturated(counts, layout.length)
+    window = counts + sum(_from(counts, back) for back in WINDOW)
+    window_length = layout.length + sum(_from(layout.length, back) for back in WINDOW)
+    by_conversation = np.add.reduceat(counts, layout.starts, axis=1)
+    conversation_idf = _idf(np.count_nonzero(by_conversation, axis=1), len(layout.starts)) * cue.weights[kept]
+    conversations = conversation_idf @ _saturated(by_conversation, np.add.reduceat(layout.length, layout.starts))
+    return {
+        "line_words": own,
+        "next_words": _from(own, -1),
+        "window_words": share @ _saturated(window, window_length),
+        "nearby_words": share @ _nearby(np.minimum(counts, 1), NEARBY),
+        "conversation_words": (conversations / max(conversations.max(), 1.0))[layout.conversation],
+    }, rarity
+
+
+def _line_meaning(index: Index, cue: Cue, meaning: np.ndarray) -> dict[str, np.ndarray]:
+    layout = index.layout
+    line = np.bincount(layout.of_excerpt, meaning * index.shares, layout.size).astype(np.float32)
+    asked = np.zeros(layout.size, np.float32)
+    if len(layout.of_question):
+        asked[layout.of_question] = np.maximum(index.question_vectors @ cue.vector, 0)
+    best = np.maximum(line, asked)
+    return {
+        "line_meaning": line,
+        "question_meaning": _from(asked, 1),
+        "nearby_meaning": _nearby(best, dict.fromkeys(NEARBY, 1.0)),
+        "conversation_meaning": np.maximum.reduceat(best, layout.starts)[layout.conversation],
+    }
+
+
+def _held(postings: Postings, cue: Cue, weights: np.ndarray, size: int) -> np.ndarray:
+    """The summed weight of the cue's terms that each row has."""
+    rows, columns = postings.find(cue.terms)
+    columns, rows = np.divmod(np.unique(columns * size + rows), size)
+    return np.bincount(rows, weights[columns], size).astype(np.float32)
+
+
+def _happened_then(excerpts: np.ndarray, cue: Cue) -> np.ndarray:
+    then = np.isin(excerpts["day"], cue.game_days) if cue.game_days else np.zeros(len(excerpts), bool)
+    for period in cue.periods:
+        then |= (excerpts["occurred_on"] >= period.first.toordinal()) & (
+            excerpts["occurred_on"] <= period.last.toordinal()
+        )
+    return then
+
+
+def _said_then(index: Index, cue: Cue) -> dict[str, np.ndarray]:
+    if not cue.periods and not cue.game_days:
+        return {}
+    offset = cue.at.utcoffset()
+    dates = (index.lines["at"] + (offset.total_seconds() if offset else 0)) // 86_400 + EPOCH
+    spans = [(dates, period.first.toordinal(), period.last.toordinal()) for period in cue.periods]
+    spans += [(index.lines["day"].astype(float), day, day) for day in cue.game_days]
+    away = np.min(
+        [np.maximum((said - last) / DAYS_AFTER, (first - said) / DAYS_BEFORE) for said, first, last in spans], 0
+    )
+    return {
+        "said_then": index.layout.spread(away <= 0),
+        "said_soon_after": index.layout.spread(np.exp(-np.clip(away, 0, 20))),
+    }
+
+
+def _speaker(index: Index, cue: Cue) -> dict[str, np.ndarray]:
+    if cue.whose is None:
+        return {}
+    # The narrator may tell of either.
+    other = Speaker.CHARACTER if cue.whose == Speaker.PLAYER else Speaker.PLAYER
+    fits = index.lines["speaker"] != SPEAKERS.index(other)
+    return {"named_speaker" if cue.names_whose else "implied_speaker": index.layout.spread(fits)}
+
+
+def _idf(having: np.ndarray, among: int) -> np.ndarray:
+    return np.log1p((among - having + 0.5) / (having + 0.5)).astype(np.float32)
+
+
+def _saturated(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    usual = max(float(lengths.sum()) / max(np.count_nonzero(lengths), 1), 1.0)
+    return (SATURATION + 1) * counts / (counts + SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE / usual * lengths))
+
+
+def _from(values: np.ndarray, back: int) -> np.ndarray:
+    """For each place, the value that many lines earlier. The layout's gaps keep conversations apart."""
+    moved = np.zeros_like(values)
+    if back > 0:
+        moved[..., back:] = values[..., :-back]
+    else:
+        moved[..., :back] = values[..., -back:]
+    return moved
+
+
+def _nearby(values: np.ndarray, shares: dict[int, float]) -> np.ndarray:
+    best = values.copy()
+    for back, share in shares.items():
+        np.maximum(best, share * _from(values, back), out=best)
+    return best

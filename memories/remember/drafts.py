@@ -1,13 +1,15 @@
 """A proposal as unsaved rows."""
 
+from language.dates import find_periods
 from language.embedder import Embeddings
 from language.labels import Deed
-from language.script import language_of
+from language.script import folded, language_of
 from language.terms import search_terms, term_ids
 from memories.importance import emotion_of, weigh
 from memories.models import Bond, Excerpt, Memory, Speaker, Turn
 from memories.readers.proposals import Proposal, Span
 from memories.remember.reading import Result
+from memories.wording import has_sign
 
 NAME_LENGTH = 128
 
@@ -68,6 +70,8 @@ def index_excerpt(excerpt: Excerpt, embeddings: Embeddings) -> None:
     terms = search_terms(excerpt.text)
     terms += sorted(set(search_terms(excerpt.telling)) - set(terms))
     excerpt.terms = term_ids(terms).tobytes()
+    excerpt.is_personal = has_sign("own", folded(excerpt.text))
+    excerpt.is_dated = bool(find_periods(excerpt.text, excerpt.said_at.date()))
     excerpt.vector, excerpt.embedder = embeddings.one(excerpt.text), embeddings.embedder.name
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from language.embedder import Embeddings
 from language.terms import search_terms, term_ids
 from memories.models import Bond, Memory, Mention, Speaker, Turn
 from memories.recall.index import Index, index_of
+from memories.remember.reading import Result
 from memories.remember.rules import reinforce
 
 # A turn mentions a memory when it is this close to one of its excerpts and has a rare term in common with it. The
@@ -17,7 +17,7 @@ RARE_COUNT = 3
 MOST_A_TURN = 2
 
 
-def note_mentions(bond: Bond, turns: list[Turn], embeddings: Embeddings) -> None:
+def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
     """The caller holds the lock, and has stored what came of these turns."""
     index = index_of(bond, keep=False)
     spoken = [turn for turn in turns if turn.speaker != Speaker.NARRATOR]
@@ -25,9 +25,8 @@ def note_mentions(bond: Bond, turns: list[Turn], embeddings: Embeddings) -> None
         return
     mentions = []
     lines = index.lines[index.line_of]
-    for turn, closeness in zip(
-        spoken, (index.excerpt_vectors @ embeddings.of([t.text for t in spoken]).T).T, strict=True
-    ):
+    for turn in spoken:
+        closeness = (index.excerpt_vectors @ result.embeddings.of(result.pieces[turn.pk]).T).max(axis=1)
         earlier = (lines["at"] <= turn.at.timestamp()) & (lines["conversation"] != turn.conversation)
         if turn.speaker == Speaker.CHARACTER:
             earlier |= (lines["id"] < turn.pk) & (lines["conversation"] == turn.conversation)

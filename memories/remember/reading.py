@@ -33,7 +33,9 @@ class Result:
     # The turns just before, and the keys of the facts that the reader was shown.
     earlier: list[Turn]
     fact_keys: list[int]
-    # Holds the vector of every turn and span, so that the writer embeds nothing under the lock.
+    # By turn: the texts that stand for it.
+    pieces: dict[int, list[str]]
+    # Holds the vector of every piece, so that the writer embeds nothing under the lock.
     embeddings: Embeddings
     outlook: Outlook
 
@@ -49,14 +51,16 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
     )
     embeddings = Embeddings(get_embedder())
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
-    spans = [
-        turn.text[span.start : span.end]
-        for turn, reading in zip(turns, readings, strict=True)
-        for proposal in reading.proposals
-        for span in (proposal.span, *proposal.details)
-    ]
-    embeddings.of([*spans, *(turn.text for turn in turns)])
-    return Result(turns, readings, earlier, list(facts), embeddings, outlook_of(bond.character))
+    pieces = {turn.pk: _pieces(turn, reading) for turn, reading in zip(turns, readings, strict=True)}
+    embeddings.of([piece for texts in pieces.values() for piece in texts])
+    return Result(turns, readings, earlier, list(facts), pieces, embeddings, outlook_of(bond.character))
+
+
+def _pieces(turn: Turn, reading: Reading) -> list[str]:
+    """The words that are kept and those that ask; failing both, the whole turn."""
+    spans = [span for proposal in reading.proposals for span in (proposal.span, *proposal.details)]
+    texts = [*(turn.text[span.start : span.end] for span in spans), turn.embedded_text()]
+    return [text for text in texts if text] or [turn.text]
 
 
 def _ask_llm(bond: Bond, passage: Passage) -> list[Reading] | None:

@@ -103,7 +103,7 @@ class _Writer:
         Excerpt.objects.bulk_create(self.excerpts)
         self._mark_read()
         self._move_relationship()
-        note_mentions(self.bond, self.read, self.result.embeddings)
+        note_mentions(self.bond, self.read, self.result)
         tally(self.bond.character.game_id, Tally.Measure.WRITTEN, len(self.new))
 
     def _place(self, draft: Memory, proposal: Proposal) -> Memory | None:
@@ -173,7 +173,7 @@ class _Writer:
         values = [
             (
                 term_ids(search_terms(turn.text)).tobytes(),
-                HalfVector(embeddings.one(turn.text)).to_text(),
+                HalfVector(embeddings.one(asked)).to_text() if (asked := turn.embedded_text()) else None,
                 embeddings.embedder.name,
                 self.bond.revision,
                 turn.pk,
