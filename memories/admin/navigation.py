@@ -1,7 +1,20 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from characters.admin.navigation import _group
 
 
 def sidebar_groups(request: HttpRequest) -> list[dict[str, Any]]:
-    return []
+    return _group(
+        request,
+        _("Operations"),
+        ("characters.game", _("Games"), "sports_esports"),
+        ("memories.player", _("Players"), "groups"),
+        ("memories.bond", _("Bonds"), "link"),
+        ("memories.run", _("Runs"), "history"),
+        ("django_celery_beat.periodictask", _("Schedules"), "schedule"),
+        ("memories.setasideturn", _("Set-aside turns"), "report"),
+        ("memories.accessrecord", _("Access log"), "visibility"),
+    )

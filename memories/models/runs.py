@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -43,6 +44,10 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return gettext("Run %(number)s") % {"number": self.pk}
+
+    @property
+    def seconds(self) -> float:
+        return max(((self.finished_at or timezone.now()) - self.started_at).total_seconds(), 0)
 
 
 class RunItem(models.Model):
