@@ -62,7 +62,7 @@ class Transport(kombu_pgmq.Transport):
         opened = self._pgmq_client is not None
         super().close_connection(connection)
         if opened:
-            self._pool.close(timeout=0)
+            self._pool.close()
 
 
 def _skip_flush(link: Connection) -> None:

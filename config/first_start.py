@@ -1,39 +1,19 @@
 """What `jide up` makes once, and what it tells the operator."""
 
+import os
 import secrets
 import sys
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from pydantic import BaseModel
 
 from config import schema
-from config.home import write_private
+from config.credentials import Credentials
+from config.demo import add_demo, demo_lines
 from config.services.warm import warm
 
 ADMIN = "admin"
-
-
-class Credentials(BaseModel):
-    """Kept in a private file, so that they are not lost with the terminal's scrollback."""
-
-    password: str = ""
-    # Tells whether the password has been changed since, without the cost of hashing it.
-    password_hash: str = ""
-    demo_key: str = ""
-
-    @staticmethod
-    def path() -> Path:
-        return settings.JIDE_HOME / "credentials.json"
-
-    @classmethod
-    def load(cls) -> "Credentials":
-        return cls.model_validate_json(cls.path().read_bytes()) if cls.path().exists() else cls()
-
-    def save(self) -> None:
-        write_private(self.path(), self.model_dump_json(indent=2))
 
 
 def prepare(*, url: str, demo: bool, reply: Connection) -> None:
@@ -46,8 +26,9 @@ def prepare(*, url: str, demo: bool, reply: Connection) -> None:
     lines = [f"Jide is running. Its data is in {settings.JIDE_HOME}. Ctrl-C stops it.", ""]
     lines += [f"API docs: {url}/api/v1/docs", f"Admin:    {url}/admin/", *_admin_lines(repeat=demo)]
     if demo:
-        from config.demo import demo_lines
-
+        # This process only: the demo must not spend the operator's tokens.
+        os.environ.pop("JIDE_LLM_URL", None)
+        add_demo()
         lines += demo_lines(url)
     else:
         lines += ["", "Get an API key with: jide key GAME"]

@@ -1,6 +1,6 @@
 """Child processes.
 
-They are forked from a parent that has loaded the tokenizer and the dictionaries, so that all share one copy of them.
+They are forked from a parent that has loaded the code and the dictionaries, so that all share one copy.
 """
 
 import ctypes
@@ -89,7 +89,7 @@ def limit_arenas() -> None:
 
 
 def settle_memory() -> None:
-    """Give back what loading left over, and keep the collector off what stays: it would stall requests and unshare it."""
+    """Free what loading left over, and keep the collector off the rest: it would stall requests and unshare it."""
     gc.collect()
     gc.freeze()
     if platform.libc_ver()[0] == "glibc":

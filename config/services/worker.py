@@ -24,7 +24,7 @@ SWITCH_SECONDS = 0.001
 
 
 class Lanes(BasePool):
-    """Each queue has threads of its own, so that slow work holds up nothing else while all share one copy of the models."""
+    """Each queue has threads of its own: slow work holds up nothing else, and all share one copy of the models."""
 
     body_can_be_buffer = True
     signal_safe = False

@@ -14,6 +14,7 @@ import numpy as np
 
 from language.embedder.base import Embedder
 from language.embedder.errors import EmbedderError
+from language.embedder.tokenizer import load_tokenizer
 from language.vectors import Vectors, unit
 
 # Padded tokens per forward pass: small enough that a recall never waits long behind a batch.
@@ -60,24 +61,20 @@ def _download(name: str) -> Path:
 
 class LocalEmbedder(Embedder):
     def __init__(self, name: str, *, source: str) -> None:
-        from tokenizers import Tokenizer
-
         self.name = name
         folder = converted_model(source)
         shape = json.loads((folder / "shape.json").read_bytes())
         self._width: int = shape["dimensions"]
         self._window: int = shape["window"]
         self._first_token: bool = shape["first_token"]
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = load_tokenizer(folder)
         self._folder = folder
         self._started: Any = None
         self._starting = threading.Lock()
 
     @property
     def _encoder(self) -> Any:
-        """Started on first use: its threads would not survive a fork, while the far larger tokenizer does."""
+        """Started on first use: its threads would not survive a fork."""
         with self._starting:
             if self._started is None:
                 from ctranslate2 import Encoder
