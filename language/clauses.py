@@ -27,14 +27,14 @@ _SUBJECT = rf"{EN.pattern('subjects')} "
 _CLAUSE_END = re.compile(
     rf"{_KEPT_WHOLE}|(?P<comma>(?<!\d),|,(?!\d| ?[12]\d{{3}}\b))|[;…~—{EMOJI}]+(?!\d)|\.{{2,}}| [-–]+ "
     rf"|(?<=[{HAN}]) +(?=[{HAN}])|(?P<space>(?<=[{HAN}]) (?=[a-z\d])|(?<=[a-z\d]) (?=[{HAN}]))"
-    rf"| (?=(?:and|but|so|and now|and then|but now) {_SUBJECT}|but my )"
+    rf"|(?P<link> )(?=(?:and|but|so|and now|and then|but now) {_SUBJECT}|but my )"
     rf"|(?<=[{HAN}]{{4}})(?=但是|不过我|可是我|而且|然后我|另外我)"
 )
 _ABBREVIATION = re.compile(rf"(?:\b{EN.pattern('abbreviations')}|\b[a-z]\.[a-z])$")
 _INITIAL = re.compile(r"\b[A-Z]\w+ [A-HJ-Z]$|^[A-HJ-Z]$")
 _FILLER = re.compile(
     rf"(?:[\W_]|\b(?:{EN.pattern('noises', 'openers', 'asides', 'vocatives')}|(?:ha|he){{2,}}h?)\b"
-    rf"|{ZH.pattern('openers', 'asides')}|233+)*+"
+    rf"|{ZH.pattern('openers')}|(?P<aside>{ZH.pattern('asides')})(?P=aside)*[啊呀哦啦]?(?![{HAN}])|233+)*+"
 )
 _LEAD_IN = re.compile(
     rf"(?:{EN.pattern('subordinators')}\b|{ZH.pattern('subordinators')}).*"
@@ -45,6 +45,8 @@ _NEW_CLAUSE = re.compile(rf"\s*(?:(?:and|but|so) )?(?:{_SUBJECT}|my |your |its |
 _LIST_GOES_ON = re.compile(
     r"\s*(?:(?:[\w'-]+ ){0,2}[\w'-]+,? (?:and|or) (?:[\w'-]+ ?){1,3}|(?:and|or|who|which) .*)\W*"
 )
+# "My sister and I" is one subject.
+_PARTNER = re.compile(r"(?:^|[,.] |\b(?:week|night|day|yesterday|today|so|but|when) )(?:(?:my|the) (?:\w+ )?)?\w+ and i\b")
 _HAN = re.compile(f"[{HAN}]")
 _WORD = re.compile(r"\w")
 
@@ -111,6 +113,8 @@ def _clause_ends(plain: str, sentence: Span) -> Iterator[int]:
     for found in _CLAUSE_END.finditer(plain, first, last):
         start, end = found.span()
         if found["whole"] or found["bracketed"]:
+            continue
+        if found["link"] and _PARTNER.search(plain[max(start - 40, first) : end + 6]):
             continue
         if found["space"]:
             # Many set Latin words and numbers off with spaces on both sides. A space on one side is a comma.

@@ -120,6 +120,11 @@ def _holiday(found: Match, view: Viewpoint) -> Stretch:
     return _in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]])))
 
 
+@RULES.on(rf"(?:(?P<count>{CHINESE_NUMBER})年前|(?P<years>[前去明后])年)的?今[天日]")
+def _anniversary(found: Match, view: Viewpoint) -> Stretch:
+    return view.anniversary(-number(found["count"]) if found["count"] else _OFFSETS[found["years"]])
+
+
 _COUNT = rf"(?:(?P<few>{_FEW})|(?P<count>{CHINESE_NUMBER})|(?P<half>半))"
 
 

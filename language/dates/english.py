@@ -77,11 +77,13 @@ def _weekday(found: Match, view: Viewpoint) -> Stretch | None:
     weekday, which = _WEEKDAYS[found["day"]], found["which"]
     if re.match(r" (?:morning|afternoon|evening|night)s| school| roast", found.string[found.end() : found.end() + 12]):
         return None
+    if not which and not view.ahead and weekday == view.today.weekday() and _follows(found, re.compile(r"\bon $")):
+        which = "last"
     if found["week"] or which == "next":
         day = view.weekday(weekday, _DIRECTIONS[found["week"] or which])
     else:
         day = view.nearest(lambda weeks: view.weekday(weekday, weeks), _DIRECTIONS.get(which, 0))
-    return replace(day, part=found["part"] or "", anchor=Anchor.RELATIVE if which else day.anchor)
+    return replace(day, part=found["part"] or "", anchor=Anchor.RELATIVE if found["which"] or found["week"] else Anchor.PARTIAL)
 
 
 @RULES.on(rf"\b(?:earlier |later )?{_THIRD}{_WHICH}(?P<unit>weekend|week|wk|month|year|yr)\b(?! of\b)")
@@ -106,8 +108,10 @@ _COUNT = rf"(?:(?P<few>(?:a )?few|several|(?:a )?couple(?: of)?)|(?P<count>{ENGL
 _WHOLE_NUMBER = r"(?<![\d.,/-])(?<!half )(?<!and a )(?<!hundred )(?<!thousand )(?<!hundred and )"
 
 
-@RULES.on(rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) (?:ago|back|(?P<on>from now))\b")
+@RULES.on(rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) (?:ago|back|(?P<on>from now))\b(?P<exact> today)?")
 def _ago(found: Match, view: Viewpoint) -> Stretch:
+    if found["exact"] and found["count"] and _UNITS.get(found["unit"]) == "year":
+        return view.anniversary(-number(found["count"]))
     return _counted(found, view, 1 if found["on"] else -1)
 
 
@@ -176,9 +180,9 @@ def _day_of_month(found: Match, view: Viewpoint) -> Stretch | None:
     return _in_year(found, view, lambda in_year: one_day(date(in_year, _MONTHS[found["month"]], day)))
 
 
-@RULES.on(r"(?<=\bon )the (?P<day>\d\d?)(?:st|nd|rd|th)(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)")
+@RULES.on(rf"(?<=\bon )the (?P<day>{ENGLISH_ORDINAL})(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)")
 def _day_alone(found: Match, view: Viewpoint) -> Stretch:
-    return view.nearest(lambda n: one_day(view.shifted("month", n).first.replace(day=int(found["day"]))))
+    return view.nearest(lambda n: one_day(view.shifted("month", n).first.replace(day=number(found["day"]))))
 
 
 @RULES.on(rf"\b(?:19|20)\d\d\b(?![-/]\d){_NOT_AMOUNT}")

@@ -85,4 +85,6 @@ def _whole_words(plain: str, mentions: list[Mention]) -> list[Mention]:
     import rjieba
 
     starts = {0, *accumulate(map(len, rjieba.cut(plain, False)))}
-    return [mention for mention in mentions if mention.start in starts or plain[mention.start].isdigit()]
+    # The dictionary has 从今 and 自今 too.
+    starts.update(found.end() for found in re.finditer(r"[从自到在于至比]|\D(?=\d)", plain))
+    return [mention for mention in mentions if mention.start in starts]

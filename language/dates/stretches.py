@@ -69,6 +69,9 @@ class Viewpoint:
         """For "a few weeks ago": from the earliest of the offsets to the latest."""
         return Stretch(self.shifted(unit, min(offsets)).first, self.shifted(unit, max(offsets)).last, "days")
 
+    def anniversary(self, years: int) -> Stretch:
+        return one_day(self.today.replace(year=self.today.year + years))
+
     def weekday(self, weekday: int, weeks: int) -> Stretch:
         return one_day(self.today + timedelta(7 * weeks + weekday - self.today.weekday()))
 

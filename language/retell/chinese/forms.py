@@ -1,0 +1,60 @@
+"""Whose a Chinese clause is."""
+
+import re
+
+from language.retell.parts import DATE
+from language.words import ZH
+
+# What may come before a subject.
+LEAD = re.compile(rf"(?:[{DATE}](?![的是])|{ZH.pattern('times', 'conjunctions')}(?!的))*")
+PERSON = ZH.pattern("persons")
+_OWN = re.compile(rf"我(?![的家们俩]|(?:[大二三小老]|前|亲)?{PERSON}|[这那](?![就么样次才回几两些辈]))|我们(?![的家]|{PERSON})|我俩")
+_ADVERBS = re.compile(rf"{ZH.pattern('adverbs')}*")
+_ADVERB = re.compile(ZH.pattern("adverbs"))
+_PREDICATE = re.compile(ZH.pattern("predicates"))
+_IMPERSONAL = re.compile(ZH.pattern("impersonal"))
+_ASPECT = re.compile("[了过着完到]")
+_VERBS_OF_COMPOUNDS = ZH.words("compound_verbs")
+
+
+def split_lead(clause: str) -> tuple[str, str]:
+    lead = LEAD.match(clause)
+    assert lead
+    return lead[0], clause[lead.end() :]
+
+
+def is_own(clause: str) -> bool:
+    """Whether 我 is its subject."""
+    return bool(_OWN.match(split_lead(clause)[1]))
+
+
+def starts_with_adverb(clause: str) -> bool:
+    return bool(_ADVERB.match(clause))
+
+
+def is_noun_phrase(text: str) -> bool:
+    return len(text) <= 6 and all(tag[0] in "nab" for _, tag in tagged(text)) and not lacks_subject(text)
+
+
+def lacks_subject(clause: str) -> bool:
+    """Whether it starts with something that a person does or feels."""
+    rest = split_lead(clause)[1]
+    adverbs = _ADVERBS.match(rest)
+    assert adverbs
+    core = rest[adverbs.end() :]
+    if not core or _IMPERSONAL.match(core) or _IMPERSONAL.match(rest):
+        return False
+    (word, tag), *others = tagged(core[:12])
+    if tag[0] == "n" and len(word) > 1 and not _ASPECT.match(core, len(word)) and not _ASPECT.match(core, 1):
+        return bool((whole := _PREDICATE.match(core)) and whole.end() >= len(word)) or word[0] in _VERBS_OF_COMPOUNDS
+    if _PREDICATE.match(core) or (len(word) == 1 and _ASPECT.match(core, 1) and tag[0] not in "rx"):
+        return True
+    # 抢课系统又崩了: the verb is part of a name for something.
+    return tag in ("v", "vg") and not (len(word) > 1 and others and _ADVERBS.fullmatch(others[0][0]))
+
+
+def tagged(text: str) -> list[tuple[str, str]]:
+    import rjieba
+
+    words: list[tuple[str, str]] = rjieba.tag(text, False)
+    return words

@@ -1,0 +1,130 @@
+"""Chinese clauses as one first-person statement of what was said or done."""
+
+import re
+from itertools import groupby
+
+from language.labels import Act, Deed, Slot
+from language.retell.chinese.forms import is_noun_phrase, is_own, lacks_subject, split_lead, starts_with_adverb, tagged
+from language.retell.chinese.questions import from_slot
+from language.retell.parts import REPORTED, Piece, Rewrites, Voice
+from language.script import HAN
+from language.words import ZH
+
+_FRAMES: dict[str, str] = ZH.table("frames")
+_rewritten = Rewrites(ZH)
+_PARTICLES = "".join(ZH.words("particles"))
+_SPACE = re.compile(rf"(?<=[{HAN}])(?: +|, ?)(?=[{HAN}])")
+_OPENING_LINK = re.compile("^(?:但是?|不过|可是|而且|然后|所以|另外)")
+# What comes after the subject that is put back, rather than before.
+_LONG_SPAN = re.compile("现在|目前|平时|从小|小时候|以前|之前|以后")
+_INTENDS = re.compile(rf"^(?:{ZH.pattern('intentions')})+")
+_UNPLANNED = re.compile(ZH.pattern("unplanned"))
+_DONE = re.compile("[了过]|给你|送你|帮你|替你")
+
+
+def state(pieces: list[Piece], voice: Voice) -> str:
+    told: list[str] = []
+    for action, group in groupby(pieces, lambda piece: piece.action):
+        if action:
+            told += [_done(piece.text) for piece in group]
+        else:
+            told.append(_said(list(group), voice, before="".join(told)))
+    return "，".join(told)
+
+
+def _done(action: str) -> str:
+    action = re.sub(r"[ ,]+", "，", action)
+    return action if is_own(action) else "我" + action
+
+
+def _said(pieces: list[Piece], voice: Voice, *, before: str) -> str:
+    if len(pieces) > 1 and not voice.deed and _asks(pieces[-1]):
+        pieces = pieces[:-1]
+    texts = (_SPACE.sub("，", _without_particles(piece.text, voice)) for piece in pieces)
+    clauses = [clause for text in texts if (clause := _rewritten(text, "always"))]
+    if not clauses:
+        return _FRAMES["say"]
+    clauses[0] = _spelled_out(_OPENING_LINK.sub("", clauses[0]) or clauses[0], voice)
+    if voice.promises:
+        return _promise(clauses)
+    for at, clause in enumerate(clauses if voice.deed else ()):
+        if (done := _rewritten(clause, voice.deed)) != clause:
+            rest = "，".join(clauses[:at] + clauses[at + 1 :])
+            return f"{done}，说{REPORTED}{rest}" if rest else done
+    first, body = clauses[0], "，".join(clauses)
+    if voice.deed in _FRAMES and not (voice.deed is Deed.THREAT and is_own(first) and "了" in first):
+        return _framed(voice.deed, body, before)
+    if _asks(pieces[0]) and len(clauses) == 1:
+        return _framed("ask", body)
+    own = first if is_own(first) else _with_subject(first, voice)
+    if voice.act is Act.PLAN:
+        plan = _planned(own) if own else None
+        return "，".join([plan, *clauses[1:]]) if plan else _framed("say", body)
+    if before or voice.act not in (Act.FACT, Act.FIX, Act.EVENT, Act.STATE) or (voice.deed and not _DONE.search(first)):
+        return _framed("tell" if voice.deed or voice.act is Act.ADVICE else "say", body, before)
+    if own:
+        return "，".join([own, *clauses[1:]])
+    has_speaker = "我" in first or any(is_own(clause) for clause in clauses[1:2])
+    return body if has_speaker and not (voice.act is Act.STATE and first[0] != "我") else _framed("say", body)
+
+
+def _spelled_out(clause: str, voice: Voice) -> str:
+    """A bare name, age or thing, with the verb that its slot implies."""
+    value = clause.removeprefix("我")
+    if voice.slot is Slot.NAME:
+        is_bare = len(value) <= 4 and not re.search("[叫姓是的名]", value)
+    else:
+        is_bare = voice.slot is Slot.AGE or (value == clause and is_noun_phrase(value) and "过敏" not in value)
+    return from_slot(value, voice) or clause if is_bare and "我" not in value else clause
+
+
+def _asks(piece: Piece) -> bool:
+    return piece.text.endswith(("吗", "你呢")) or (piece.asks and bool(re.search("[你谁哪几啥么]", piece.text)))
+
+
+def _with_subject(clause: str, voice: Voice) -> str | None:
+    if "我" in clause and not re.search("[把和跟陪给帮带替被送接找]我[^们]", clause):
+        return None
+    lead, rest = split_lead(clause)
+    # What fills a slot is known to be about the speaker.
+    is_theirs = voice.slot and (starts_with_adverb(rest) or rest.startswith(("有", "是")) or rest.endswith("过敏"))
+    if not (is_theirs or lacks_subject(clause)) or (voice.act is Act.STATE and "你" in clause and clause[0] not in "想喜爱好"):
+        return None
+    return f"我{clause}" if _LONG_SPAN.match(lead) else f"{lead}我{rest}"
+
+
+def _framed(occasion: str, body: str, before: str = "") -> str:
+    """Each frame has a form that names the listener, for words that do not."""
+    naming = _FRAMES.get(f"{occasion}_you") if "你" not in before + body else None
+    frame = naming or _FRAMES[occasion]
+    pause = "，" if len(body) > 12 and "，" not in frame and not is_own(body) and not lacks_subject(body) else ""
+    return f"{frame}{pause}{REPORTED}{body}"
+
+
+def _planned(clause: str) -> str | None:
+    lead, rest = split_lead(clause)
+    if not rest.startswith("我") or rest.startswith("我们"):
+        return None
+    when, what = split_lead(rest[1:])
+    what = _INTENDS.sub("", what)
+    if not what or _UNPLANNED.match(what) or not lacks_subject(what):
+        return None
+    return f"{_FRAMES['plan']}{lead}{when}{what.removesuffix('了')}"
+
+
+def _promise(clauses: list[str]) -> str:
+    body = "，".join(filter(None, (_rewritten(clause, "promise") for clause in clauses)))
+    return _framed("promise", body) if body else _FRAMES["vow"]
+
+
+def _without_particles(clause: str, voice: Voice) -> str:
+    """酒吧 keeps its 吧. A closing 啦 is a 了 where something has happened."""
+    if clause[-1] not in _PARTICLES or (clause[-1] == "呢" and len(clause) <= 3):
+        return clause
+    words = [word for word, _ in tagged(clause)]
+    while len(words) > 1 and (not words[-1].strip(_PARTICLES) or words[-1][-1] in "啊呀啦哦"):
+        words[-1] = words[-1][:-1]
+        words = words if words[-1] else words[:-1]
+    bare = "".join(words)
+    happened = clause[len(bare) :][:1] in ("啦", "咯", "喽") and voice.act is Act.EVENT
+    return bare + "了" if happened and "了" not in bare else bare

@@ -1,0 +1,157 @@
+"""Questions turned round into statements, and short answers completed from them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from language.labels import Slot
+from language.retell.english.forms import Form, clause_of, words_of
+from language.retell.english.spelling import WORD
+from language.retell.english.verbs import AUXILIARIES, forms, inflect, is_adverb
+from language.retell.parts import Piece, Voice
+from language.words import EN, any_of
+
+LONGEST_SHORT_ANSWER = 8
+
+_INVERTED = re.compile(
+    rf"(?:(?P<asked>{EN.pattern('question_words')}(?: [\w'-]+){{0,3}}?) )?(?P<auxiliary>{any_of(AUXILIARIES)}) "
+    r"(?P<subject>(?:I|you|we|he|she|it|they|there|that)\b|(?:your|my) (?:favou?rite )?[\w'-]+) ?(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_OPPOSITE = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself"}
+_OPPOSITE |= {"your": "my", "yours": "mine", "yourself": "myself"}
+_YES = re.compile(rf"\W*{EN.pattern('yes')}(?:\W+I (?:do|am|have|did|can|was))?(?:\s*[^\w\s']|\s*$| (?=I\b))", re.I)
+_NO = re.compile(rf"\W*{EN.pattern('no')}(?:\s*[^\w\s']|\s*$| (?=I\b))", re.I)
+_PREPOSITIONS = EN.words("prepositions")
+_NEGATIONS = EN.words("negations")
+_TEMPLATES: dict[str, str] = EN.table("answers")
+# These say more than the question's own words would: "What do you do?"
+_TEMPLATE_FIRST = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.JOB, Slot.ORIGIN, Slot.ALLERGY, Slot.FEAR)
+
+
+@dataclass(frozen=True)
+class Question:
+    # "what music"; empty if the answer is yes or no.
+    asked: str
+    auxiliary: str
+    subject: str
+    rest: str
+
+    def statement(self, *, negative: bool = False) -> str:
+        auxiliary = {"can't": "can", "won't": "will"}.get(self.auxiliary, self.auxiliary.removesuffix("n't"))
+        if self.subject == "I":
+            auxiliary = {"are": "am", "were": "was"}.get(auxiliary, auxiliary)
+        elif self.subject == "you":
+            auxiliary = {"am": "are", "was": "were"}.get(auxiliary, auxiliary)
+        words = self.rest.split()
+        if negative:
+            words = [auxiliary, "never", *words[1:]] if words[:1] == ["ever"] else [auxiliary, "not", *words]
+        elif auxiliary in ("do", "does", "did") and words:
+            at = next((at for at, word in enumerate(words) if not is_adverb(word)), 0)
+            words[at] = inflect(words[at], {"do": "VB", "does": "VBZ", "did": "VBD"}[auxiliary])
+        else:
+            words.insert(0, auxiliary)
+        return " ".join([self.subject, *words]).replace("can not", "cannot")
+
+    def indirect(self) -> str:
+        statement = self.statement(negative=self.auxiliary.endswith("n't"))
+        return f"{self.asked or 'whether'} {statement}"
+
+
+def parse(text: str) -> Question | None:
+    found = _INVERTED.fullmatch(text)
+    if not found:
+        return None
+    return Question((found["asked"] or "").lower(), found["auxiliary"].lower(), found["subject"], found["rest"])
+
+
+def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> list[Piece] | None:
+    """The answer as statements that need no question, or None if it needs none. `said` is the answer as typed."""
+    if any(clause_of(piece, voice).form is Form.OWN and len(words_of(piece.text)) > 3 for piece in pieces[:2]):
+        return None
+    asked = parse(_with_subject(question.text))
+    asked = asked and replace(asked, subject=_turned(asked.subject, "I"), rest=_turned(asked.rest, "me"))
+    yes, no = _YES.match(said), _NO.match(said)
+    more = [piece for piece in pieces if not _YES.match(piece.text) and not _NO.match(piece.text)]
+    if asked and not asked.asked and (yes or no) and " or " not in asked.rest:
+        statement = asked.statement(negative=bool(no))
+        return [Piece(statement if no else re.sub(r"\b(?:any|ever) ", "", statement).replace(" any", " some")), *more]
+    if pieces and ", " in pieces[0].text:
+        pieces = [*(replace(pieces[0], text=text) for text in pieces[0].text.split(", ", 1)), *pieces[1:]]
+    if pieces and (len(words_of(pieces[0].text)) > LONGEST_SHORT_ANSWER or not _is_bare(pieces[0], voice)):
+        return None
+    answer = pieces[0].text if pieces else "yes" if yes else "no" if no else ""
+    if not answer:
+        return None
+    words = words_of(answer)
+    if pieces and _NEGATIONS.isdisjoint(words):
+        filled = _filled(asked, answer) if asked else None
+        if statement := (filled if voice.slot not in _TEMPLATE_FIRST else None) or from_slot(answer, voice) or filled:
+            return [Piece(statement), *pieces[1:]]
+    if (who := re.fullmatch(r"(?i)who is (.+)", question.text)) and pieces:
+        return [Piece(f"{_turned(who[1], 'me')} is {answer}"), *pieces[1:]]
+    turned = _turned(question.text, "me")
+    about = asked.indirect() if asked else f"“{turned}?”" if turned == question.text else f"({turned}?)"
+    return [Piece(f"I was asked {about} and said {answer}"), *pieces[1:]]
+
+
+def from_slot(answer: str, voice: Voice) -> str | None:
+    answer = answer.removeprefix("it is ")
+    words = words_of(answer)
+    if not voice.slot or not words or words[0] in _PREPOSITIONS or "my" in words:
+        return None
+    if voice.slot is Slot.AGE and not re.fullmatch(EN.table("patterns")["age"], answer, re.IGNORECASE):
+        return None
+    template = _TEMPLATES.get(voice.slot)
+    return template.format(answer) if template else None
+
+
+def _is_bare(piece: Piece, voice: Voice) -> bool:
+    clause = clause_of(piece, voice)
+    words = words_of(piece.text)
+    is_thing = clause.restored and (len(words) <= 2 or words[0] in _PREPOSITIONS) and "VBD" not in forms(words[0])
+    is_thing = is_thing or (words[:2] == ["it", "is"] and len(words) <= 5 and bool(voice.slot))
+    return not piece.action and (clause.form is Form.FRAGMENT or is_thing)
+
+
+def _with_subject(question: str) -> str:
+    """Puts back the start that "Ever been skiing?" leaves out."""
+    for pattern, start in EN.table("questions").items():
+        if re.match(pattern, question, re.IGNORECASE):
+            return f"{start} {question[0].lower()}{question[1:]}".replace("you you ", "you ")
+    return question
+
+
+def _turned(text: str, you: str) -> str:
+    """The other speaker's words, as this one would put them."""
+
+    def opposite(word: re.Match[str]) -> str:
+        if word[0].lower() != "you":
+            return _OPPOSITE.get(word[0].lower(), word[0])
+        following = words_of(text[word.end() :])[:1]
+        return "I" if following and following[0] in AUXILIARIES else you
+
+    return re.sub(WORD, opposite, text)
+
+
+def _filled(question: Question, answer: str) -> str | None:
+    """The question's own words, with the answer where the gap is."""
+    asked, words = question.asked.split()[:2], question.rest.split()
+    placed = words_of(answer)[0] in _PREPOSITIONS
+    if not asked:
+        statement, gaps = re.subn(r"\bany(?:thing|one| \w+)\b", lambda _: answer, question.statement(), count=1)
+        return statement if gaps and not placed else None
+    if asked[0] in ("why", "whose") or (asked[0] == "how" and asked[1:] not in (["many"], ["old"])):
+        return None
+    if asked[1:] == ["many"]:
+        things = question.asked.split(maxsplit=2)[2:]
+        answer = " ".join([answer, *things]) if len(answer.split()) == 1 else answer
+    if words and words[-1] in _PREPOSITIONS:
+        return None if placed else f"{question.statement()} {answer}"
+    if asked[0] in ("where", "when") or asked[1:] == ["time"]:
+        if not placed and asked[0] == "where":
+            answer = ("to " if re.search(r"\b(?:go|going|headed|moving|move|travel)\b", question.rest) else "in ") + answer
+        return f"{question.statement()} {'at ' if asked[1:] == ['time'] and not placed else ''}{answer}"
+    if placed or "do" in words or "doing" in words:
+        return None
+    gap = next((at for at, word in enumerate(words) if at and word in _PREPOSITIONS - {"to"}), len(words))
+    return replace(question, rest=" ".join([*words[:gap], answer, *words[gap:]])).statement()

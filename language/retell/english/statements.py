@@ -1,0 +1,172 @@
+"""English clauses as one first-person statement of what was said or done."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from language.labels import Act, Deed, Slot
+from language.retell.english import tenses
+from language.retell.english.forms import LEAD, Clause, Form, clause_of
+from language.retell.english.questions import from_slot, parse
+from language.retell.english.verbs import AUXILIARIES, is_known
+from language.retell.parts import DATE, UNSAID, Piece, Rewrites, Voice
+from language.words import EN
+
+# A longer fragment reads badly inside quotation marks of ours.
+LONGEST_QUOTED = 80
+
+_FRAMES: dict[str, str] = EN.table("frames")
+_rewritten = Rewrites(EN)
+_SPEAKER = re.compile(r"\b(?:I|me|my|mine|myself|we|us|our)\b", re.IGNORECASE)
+_LISTENER = re.compile(r"\byou(?:rs?|rself)?\b", re.IGNORECASE)
+# A name, a number or a date, which needs no question to show what it is.
+_BARE_VALUE = re.compile(r"(?:it is )?(?:[A-Z\d][\w'-]*|[a-z]+ \d+\w*|\w+ty[- ]\w+)(?: [A-Z\d][\w'-]*){0,2}")
+_PLAIN_SLOTS = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY)
+_DATED = re.compile(f"[{DATE}]")
+_CONTINUES = re.compile(rf"(?:{EN.pattern('conjunctions', 'subordinators', 'prepositions')}|which|who|where)\b")
+_PREPOSITION = re.compile(rf"{EN.pattern('prepositions')}\b")
+_HABIT = re.compile(r"\b(?:always|never|usually|often|sometimes)\b")
+_PERSONS = EN.words("persons")
+_FUNCTION_WORDS = EN.words("determiners", "not_names", "prepositions", "subordinators", "subjects") | AUXILIARIES
+
+
+def state(pieces: list[Piece], voice: Voice) -> str:
+    told: list[str] = []
+    for action, group in groupby(pieces, lambda piece: piece.action):
+        if action:
+            told += [tenses.acted(piece.text) or _said([piece], Voice(Act.EVENT), framed=False) for piece in group]
+        else:
+            told.append(_said(list(group), voice, framed=bool(told)))
+    return _joined([Clause(text, Form.OWN if text.startswith("I ") else Form.OTHER, restored=True) for text in told])
+
+
+def _said(pieces: list[Piece], voice: Voice, *, framed: bool) -> str:
+    is_name = voice.slot in (Slot.NAME, Slot.NICKNAME) and _BARE_VALUE.fullmatch(pieces[0].text)
+    texts = (piece.text if is_name else _uncapitalised(piece.text) for piece in pieces)
+    pieces = [replace(piece, text=_rewritten(text, "always")) for piece, text in zip(pieces, texts, strict=True)]
+    clauses = [clause_of(piece, voice) for piece in pieces if piece.text]
+    if len(clauses) > 1 and clauses[-1].form is Form.QUESTION and not voice.deed:
+        clauses.pop()
+    if not clauses:
+        return _FRAMES["promise" if voice.promises else "say"]
+    if clauses[0].form is not Form.OWN and _BARE_VALUE.fullmatch(clauses[0].text) and voice.slot in _PLAIN_SLOTS:
+        statement = from_slot(clauses[0].text, voice)
+        clauses[0] = Clause(statement, Form.OWN) if statement else clauses[0]
+    if voice.promises:
+        return _promise(clauses)
+    for at, clause in enumerate(clauses):
+        occasion = voice.deed or ("sorry" if not at and voice.act is Act.EVENT else "")
+        if (done := _rewritten(clause.text, occasion)) != clause.text:
+            rest = clauses[:at] + clauses[at + 1 :]
+            return f"{done}, saying {_joined(rest)}" if rest else done
+    if voice.deed in _FRAMES and not (voice.deed is Deed.THREAT and tenses.is_past(clauses[0].text)):
+        return _reported(_FRAMES[voice.deed], clauses)
+    clauses = [clause for clause in clauses if clause.text.lower() not in ("sorry", "thanks")] or clauses
+    if voice.act is Act.PLAN:
+        return _plan(clauses)
+    clauses = [replace(clause, text=_in_its_day(clause.text, voice)) for clause in clauses]
+    first, body = clauses[0], _joined(clauses)
+    if first.form in (Form.ORDER, Form.QUESTION):
+        return body
+    if first.form is Form.FRAGMENT and not any(clause.form is Form.OWN for clause in clauses):
+        return _fragment(body, voice)
+    if voice.deed or framed:
+        stands = not framed and first.form is Form.OWN and tenses.is_past(first.text)
+    elif voice.act in (Act.FACT, Act.FIX, Act.EVENT):
+        stands = any(clause.form is Form.OWN for clause in clauses) or bool(_SPEAKER.search(first.text))
+    else:
+        stands = first.form is Form.OWN and voice.act in (Act.STATE, Act.WISH)
+    return body if stands else f"{_saying(body, voice)} {body}"
+
+
+def _saying(body: str, voice: Voice) -> str:
+    addressed = voice.deed or voice.act is Act.ADVICE
+    return _FRAMES["tell" if addressed and not _LISTENER.search(body) else "say"]
+
+
+def _fragment(body: str, voice: Voice) -> str:
+    if voice.deed or voice.act is Act.ADVICE or _LISTENER.search(body):
+        return _reported(_saying(body, voice).removesuffix(" that"), [Clause(body, Form.FRAGMENT)])
+    return f"{_FRAMES['say']} “{body}”" if _is_quotable(body) else f"{_FRAMES['mention']} {body}"
+
+
+def _reported(frame: str, clauses: list[Clause]) -> str:
+    if all(clause.form in (Form.OWN, Form.OTHER) for clause in clauses):
+        return f"{frame}, saying {_joined(clauses)}"
+    words = ", ".join(clause.text for clause in clauses)
+    return f"{frame}: “{words}”" if _is_quotable(words) else f"{frame}: {words}"
+
+
+def _is_quotable(words: str) -> bool:
+    changes = _SPEAKER.search(words) or _LISTENER.search(words) or re.search("[\ue000-\ue8ff]", words)
+    return len(words) <= LONGEST_QUOTED and not changes
+
+
+def _plan(clauses: list[Clause]) -> str:
+    plans = [tenses.planned(clause.text) if clause.form is Form.OWN else None for clause in clauses]
+    worded = [
+        replace(clause, text=plan.replace(" will ", " would ") if plan else tenses.foreseen(clause.text))
+        for clause, plan in zip(clauses, plans, strict=True)
+    ]
+    if plans[0] or clauses[0].form in (Form.ORDER, Form.QUESTION):
+        return _joined(worded)
+    return f"{_FRAMES['mention' if clauses[0].form is Form.FRAGMENT else 'say']} {_joined(worded)}"
+
+
+def _promise(clauses: list[Clause]) -> str:
+    clauses = [replace(clause, text=_rewritten(clause.text, "promise")) for clause in clauses]
+    clauses = [clause_of(Piece(clause.text), Voice(Act.PROMISE)) for clause in clauses if clause.text]
+    if not clauses:
+        return _FRAMES["vow"]
+    if first := tenses.promised(clauses[0].text):
+        return _joined([Clause(first, Form.OWN), *clauses[1:]])
+    if clauses[0].form in (Form.OWN, Form.OTHER):
+        return f"{_FRAMES['promise']} {_joined(clauses)}"
+    return _reported(_FRAMES["vow"], clauses)
+
+
+def _in_its_day(text: str, voice: Voice) -> str:
+    if voice.act is Act.STATE and not voice.deed and not _HABIT.search(text):
+        return tenses.backshifted(text)
+    passing = voice.act is Act.EVENT and (_DATED.search(text) or tenses.is_under_way(text))
+    return tenses.backshifted(text) if passing else text
+
+
+def _joined(clauses: list[Clause]) -> str:
+    written, previous = "", None
+    for number, clause in enumerate(clauses):
+        text, form = _as_statement(clause), Form.OWN if clause.form in (Form.ORDER, Form.QUESTION) else clause.form
+        if not written:
+            written = re.sub(r"(?i)^(?:and|but|so) ", "", text)
+        elif previous is Form.OWN and text.startswith(("and I ", "but I ")) and " I " not in written:
+            written += f" {text[:3]} {UNSAID}{text[5:]}"
+        elif _CONTINUES.match(text) and not (form is Form.OWN and _PREPOSITION.match(text)):
+            written += (" " if text.startswith(("and ", "because ")) else ", ") + text
+        elif form is previous is Form.OWN and text.startswith("I ") and (clause.restored or form is not clause.form):
+            written += f"{' and' if number == len(clauses) - 1 else ','} {UNSAID}{text[1:]}"
+        else:
+            written += (", " if Form.FRAGMENT in (form, previous) else "; ") + text
+        previous = form
+    return written
+
+
+def _as_statement(clause: Clause) -> str:
+    text = LEAD.sub("", clause.text, count=1) if not _DATED.match(clause.text) else clause.text
+    if clause.form is Form.ORDER:
+        return _rewritten(text, "order")
+    if clause.form is not Form.QUESTION:
+        return clause.text
+    if (request := _rewritten(text, "request")) != text:
+        return request
+    question = parse(text)
+    return f"I asked {question.indirect()}" if question else _reported("I asked", [Clause(text, Form.FRAGMENT)])
+
+
+def _uncapitalised(text: str) -> str:
+    """A capital that only marks the start of a sentence."""
+    first, _, rest = text.partition(" ")
+    word = first.lower().strip(",:").removesuffix("'s")
+    if first == "I" or word in _PERSONS or first[1:] != first[1:].lower():
+        return text
+    may_be_name = rest[:1].isupper() and not rest.startswith("I ")
+    return first.lower() + text[len(first) :] if word in _FUNCTION_WORDS or (is_known(word) and not may_be_name) else text

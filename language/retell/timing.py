@@ -1,0 +1,102 @@
+"""Dates in a retelling: absolute words for relative ones, and the day that it is about."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+
+from language.dates import Anchor, Mention, Stretch, Viewpoint, find_mentions, format_stretch
+from language.labels import Act, Slot
+from language.retell.parts import Voice
+from language.words import EN, VOCABULARIES, ZH, aligned
+
+_BIRTHDAY = re.compile("birthday|bday|生日")
+_FUTURE = re.compile(rf"\b{EN.pattern('future')}\b|{ZH.pattern('future')}")
+_PAST = re.compile(r"\b(?:was|were|had|did|went|\w{2,}ed)\b|[了过]")
+_DEADLINE = re.compile(r"(?:\b(?:for|until|till|by|to|is|are)(?: on)? |[到在是])$")
+_NOT_WHEN = re.compile(r"(?:\b(?:since|until|till|for|than|about|like|by|from|of) |[从比到])$")
+_REPLACED_PREPOSITION = re.compile(r"\b(?:back in|on|in|at|during|over) $")
+_KEPT_PREPOSITION = re.compile(rf"\b{EN.pattern('prepositions')} $")
+_AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|marks|marked|felt|feels|went|sucked|sucks)\b")
+_AS_OWNER = re.compile(r"'?s\b")
+_STALE = {
+    language: re.compile(vocabulary.table("patterns")["stale"], re.IGNORECASE)
+    for language, vocabulary in VOCABULARIES.items()
+}
+
+
+@dataclass
+class Timing:
+    said_on: date
+    voice: Voice
+    language: str
+    # What the words have dated so far.
+    _named: list[Stretch] = field(default_factory=list)
+
+    def pin(self, text: str, shelve: Callable[[str], str] = str) -> str:
+        """The text with every date made absolute, and without words such as "lately"."""
+        plain, written, position = aligned(text), [], 0
+        yearly = self.voice.slot is Slot.BIRTHDAY or (self.voice.lasting and bool(_BIRTHDAY.search(plain)))
+        for mention in self._mentions(plain):
+            stretch = mention.stretch
+            # In a lasting statement, "on Friday" and "in May" come round again.
+            if stretch.anchor is Anchor.PARTIAL and (self.voice.lasting or _BIRTHDAY.search(plain)):
+                continue
+            if not yearly and (self._plans or not _NOT_WHEN.search(plain, max(mention.start - 7, 0), mention.start)):
+                self._named.append(stretch)
+            words = format_stretch(stretch, self.language, yearly=yearly)
+            start, end = mention.start, mention.end
+            if self.language == "en":
+                start, end, words = _in_english(plain, mention, words)
+            written += [text[position:start], shelve(words)]
+            position = end
+        return _STALE[self.language].sub("", "".join(written) + text[position:]).strip()
+
+    def occurred_on(self) -> date | None:
+        """A plan for a stretch of days is due until the last of them."""
+        today = self.said_on
+        if self._plans:
+            undated = None if self.voice.act is Act.PLAN else today
+            return next((stretch.last for stretch in self._named if stretch.last >= today), undated)
+        stretch = next((stretch for stretch in self._named if stretch.first <= today), None)
+        if stretch is None or stretch.last >= today:
+            return today
+        return stretch.first + (stretch.last - stretch.first) / 2 if stretch.unit == "days" else stretch.first
+
+    @property
+    def _plans(self) -> bool:
+        return self.voice.act in (Act.PLAN, Act.PROMISE)
+
+    def _mentions(self, plain: str) -> list[Mention]:
+        ahead = find_mentions(plain, Viewpoint(self.said_on, ahead=True))
+        if not ahead or self._plans:
+            return ahead
+        back = {mention.start: mention for mention in find_mentions(plain, Viewpoint(self.said_on))}
+        chosen = (mention if self._looks_ahead(plain, mention) else back.get(mention.start) for mention in ahead)
+        return [mention for mention in chosen if mention]
+
+    def _looks_ahead(self, plain: str, mention: Mention) -> bool:
+        if _FUTURE.search(plain):
+            return True
+        if _DEADLINE.search(plain, max(mention.start - 10, 0), mention.start) and mention.stretch.unit == "day":
+            return not re.search(r"\b(?:was|were)\b", plain)
+        return self.voice.act in (Act.STATE, Act.ADVICE, Act.WISH) and not _PAST.search(plain)
+
+
+def _in_english(plain: str, mention: Mention, words: str) -> tuple[int, int, str]:
+    """The span to replace, and the date with the preposition that its place in the sentence needs."""
+    start, end, unit = mention.start, mention.end, mention.stretch.unit
+    near = max(start - 12, 0)
+    if owner := _AS_OWNER.match(plain, end):
+        if re.match(r" (?:been|going|gonna|the|a|an|my|our|your|not)\b", plain[owner.end() :]):
+            return start, owner.end(), words + (" has" if plain.startswith(" been", owner.end()) else " is")
+        return start, owner.end(), words + "'s" if words.startswith("the ") else f"the {words}"
+    if replaced := _REPLACED_PREPOSITION.search(plain, near, start):
+        # "Checked in yesterday": the preposition is the verb's.
+        if mention.stretch.anchor in (Anchor.PARTIAL, Anchor.ABSOLUTE) or plain.startswith("the ", start):
+            start = replaced.start()
+    elif _KEPT_PREPOSITION.search(plain, near, start) or (not start and _AS_SUBJECT.match(plain, end)):
+        return start, end, words
+    if unit == "days":
+        return start, end, words
+    return start, end, ("on " if unit in ("day", "weekend") else "in ") + words
