@@ -12,8 +12,8 @@ from language.embedder.convert import FIRST_POSITION
 from language.embedder.tuned import default_checkpoint
 from language.judge.heads import WIDTH
 
-RANK = 32
-DROPOUT = 0.1
+RANK = 48
+DROPOUT = 0.06
 _MATRICES = (
     "attention.self.query",
     "attention.self.key",

@@ -15,8 +15,8 @@ from training.examples import Examples, Labels
 from training.rows import IGNORED, Row, Rows
 
 BATCH_TOKENS = 768
-LEARNING_RATE = 1.5e-3
-HEADS_LEARNING_RATE = 1e-2
+LEARNING_RATE = 2e-3
+HEADS_LEARNING_RATE = 5e-3
 WARM_UP = 0.06
 # Two labellers would often differ by a point of importance.
 IMPORTANCE_SPREAD = 0.7

@@ -14,8 +14,10 @@ from language.labels import Act, Slot
 from language.script import language_of
 from language.terms import search_terms
 from training.examples import Examples, LineExample, Mark, Marked, PairExample, unmark
+from training.reframe import Reframer
 
 # Shares of the lines.
+REFRAMED = 0.15
 JOINED = 0.25
 RUN_ON = 0.3
 STRAY_CONTEXT = 0.12
@@ -55,6 +57,7 @@ class Rows:
         self.lines, self.pairs = examples.lines, examples.pairs
         sides = [LineExample(pair.earlier, ends=False) for pair in self.pairs]
         sides += [LineExample(pair.later, ends=_ENDS[pair.relation]) for pair in self.pairs]
+        self.reframer = Reframer(self.lines, chance)
         self.sides = list(dict.fromkeys(sides))
         self.spoken: dict[str, list[LineExample]] = defaultdict(list)
         self.stating: dict[tuple[str, Slot | None], list[Marked]] = defaultdict(list)
@@ -66,7 +69,8 @@ class Rows:
 
     def one_pass(self) -> list[Row]:
         rows, waiting = [], defaultdict(list)
-        for example in self.chance.sample(self.lines, len(self.lines)):
+        lines = self.lines + [self.reframer.line() for _ in range(int(REFRAMED * len(self.lines)))]
+        for example in self.chance.sample(lines, len(lines)):
             assert example.labels
             if example.before or example.labels.act in _SCOPED or self.chance.random() > JOINED:
                 rows.append(self._line_row([example]))
