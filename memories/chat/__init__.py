@@ -1,0 +1,1 @@
+"""Chat through any OpenAI client: recall, inject, generate, remember."""

@@ -19,7 +19,7 @@ MAX_DEPTH = 5
 MOST_FOUND = 50
 # When no node is named, a walk starts from this many triples, if they are this close in meaning.
 NEAREST = 5
-CLOSENESS = 0.3
+CLOSENESS = 0.35
 
 # A name inside a longer one must not start or end in the middle of a word. Chinese marks no such edges.
 _WORD_EDGE = re.compile(rf"[\W_]+|(?=[{HAN}])|(?<=[{HAN}])")

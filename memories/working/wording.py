@@ -5,5 +5,6 @@ from typing import Any
 
 
 @cache
-def wording(language: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))[language]
+def wording(language: str, package: str = __package__) -> dict[str, Any]:
+    """One language's table from the package's `wording.toml`."""
+    return tomllib.loads(files(package).joinpath("wording.toml").read_text("utf-8"))[language]
