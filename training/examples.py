@@ -61,6 +61,8 @@ class LineExample:
     before: Marked | None = None
     # Whether it ends a fact, where that is known.
     ends: bool | None = None
+    # The slot of that fact, where no mark shows it.
+    ended_slot: Slot | None = None
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Rows:
         self.chance = chance
         self.lines, self.pairs = examples.lines, examples.pairs
         sides = [LineExample(pair.earlier, ends=False) for pair in self.pairs]
-        sides += [LineExample(pair.later, ends=_ENDS[pair.relation]) for pair in self.pairs]
+        sides += [LineExample(pair.later, ends=_ENDS[pair.relation], ended_slot=_ended_slot(pair)) for pair in self.pairs]
         self.reframer = Reframer(self.lines, chance)
         self.sides = list(dict.fromkeys(sides))
         self.spoken: dict[str, list[LineExample]] = defaultdict(list)
@@ -97,6 +97,8 @@ class Rows:
         row = Row.blank(heads.line_row(tokens.ids, context))
         first = len(row.ids) - 1 - len(tokens.ids)
         _tag(row, line, first)
+        if turn[0].ended_slot:
+            row.slots[first:-1] = [heads.SLOTS.index(turn[0].ended_slot)] * len(tokens.ids)
         labels = turn[0].labels
         if context and before and labels and labels.act == SLIP and len(context) <= heads.CONTEXT_TOKENS:
             _tag_values(row, before, 1)
@@ -186,6 +188,10 @@ def clause_of(line: Marked, mark: Mark) -> str:
     """The words that the reader would keep for this fact."""
     touched = [(start, end) for start, end in clauses(line.text) if start < mark.end and end > mark.start]
     return line.text[touched[0][0] : touched[-1][1]]
+
+
+def _ended_slot(pair: PairExample) -> Slot | None:
+    return pair.earlier.marks[0].slot if pair.relation is Relation.REPLACES and not pair.later.marks else None
 
 
 def _swapped(line: Marked, value: str, other: str) -> Marked:

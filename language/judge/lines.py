@@ -11,7 +11,7 @@ from language.embedder.tuned import Tokens, tokenize
 from language.judge import heads
 from language.judge.heads import COLUMNS, sigmoid, softmax
 from language.judge.model import Model, shipped_model
-from language.labels import HOSTILE_DEEDS, Act, Deed, Feeling, Topic
+from language.labels import HOSTILE_DEEDS, Act, Deed, Feeling, Slot, Topic
 from language.vectors import Vector, Vectors
 
 # A deed moves the relationship, so a doubtful one is let pass.
@@ -56,6 +56,11 @@ class Verdict:
     def ends_something(self) -> float:
         """The chance that some fact about the speaker has stopped being true."""
         return float(sigmoid(self.logits[COLUMNS["ends"]])[0])
+
+    @property
+    def slots(self) -> dict[Slot, float]:
+        """The chance that it bears on each slot, if on any."""
+        return dict(zip(heads.SLOTS, self._chances("slot").tolist(), strict=True))
 
     @property
     def feeling(self) -> Feeling | None:

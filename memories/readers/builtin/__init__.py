@@ -14,7 +14,8 @@ from language.terms import search_terms
 from memories.readers.builtin.drafts import REMARK_TOKENS, Draft, Piece, draft
 from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.telling import Teller
-from memories.readers.builtin.updates import Ledger
+from memories.readers.builtin.ledger import Ledger
+from memories.readers.builtin.updates import settle
 from memories.readers.proposals import Line, Passage, Reading
 
 # Both of these take memories away.
@@ -65,7 +66,7 @@ def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledge
         drafts = [made for made in drafts if not _echoes(line.text, made, before[-1].text)]
     deed, doer = _deed(judged, drafts) if by_player else (None, None)
     proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
-    return Reading(ledger.settle(line.text, drafts, proposals), deed, mends_slip=slip and bool(proposals))
+    return Reading(settle(ledger, line.text, drafts, proposals), deed, mends_slip=slip and bool(proposals))
 
 
 def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | None]:
@@ -104,7 +105,7 @@ def _read_mended(teller: Teller, slipped: Line, ledger: Ledger) -> Reading | Non
     start, end = min(piece.start for piece in pieces), max(piece.end for piece in pieces)
     made = replace(made, piece=Piece(start, end, made.piece.verdict, made.piece.statement), details=[])
     proposal = Teller(teller.cast, replace(line, text=mended.text)).propose(made)
-    (proposal,) = ledger.settle(mended.text, [made], [proposal], may_repeat=False)
+    (proposal,) = settle(ledger, mended.text, [made], [proposal], may_repeat=False)
     return Reading((replace(proposal, span=replace(proposal.span, start=0, end=len(line.text))),), mends_slip=True)
 
 
