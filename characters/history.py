@@ -31,6 +31,13 @@ class Version:
     is_current: bool
 
     @property
+    def way_back(self) -> Any:
+        """The record to revert to: this one, or if it is the current one, the one that it changed."""
+        if not self.is_current:
+            return self.record
+        return self.before if self.changed else None
+
+    @property
     def changed(self) -> list[str]:
         names = ENTRY_FIELDS if self.is_entry else CHARACTER_FIELDS
         return differences(self.before, self.record, names) if self.before else []

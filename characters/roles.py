@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group, Permission
 EVERYTHING = ("view", "add", "change", "delete")
 
 # What each role may do, by model.
-ROLES = {
+ROLES: dict[str, dict[str, tuple[str, ...]]] = {
     "Designer": {
         "characters.character": EVERYTHING,
         "characters.palaceentry": EVERYTHING,

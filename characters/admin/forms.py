@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from characters.editing import ENTRY_FIELDS
-from characters.models import Character, PalaceEntry
+from characters.models import Character, Game, PalaceEntry
 
 
 class TagsInput(forms.Widget):
@@ -115,7 +115,7 @@ class BulkForm(forms.Form):
 
 
 class ImportForm(forms.Form):
-    game = forms.ModelChoiceField(queryset=None, label=_("Game"), empty_label=None)
+    game = forms.ModelChoiceField(Game.objects.none(), label=_("Game"), empty_label=None)
     external_id = forms.CharField(
         label=_("Character id"),
         required=False,

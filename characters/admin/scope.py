@@ -42,5 +42,5 @@ class OwnGamesMixin(ModelAdmin):
 class OwnGamesFilter(RelatedFieldListFilter):
     """A list filter on a game or a character. Django's own would name every game's."""
 
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: ModelAdmin) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: ModelAdmin) -> list[tuple[Any, Any]]:
         return list(_CHOICES[field.related_model](request).order_by("name").values_list("pk", "name"))

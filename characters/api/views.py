@@ -1,4 +1,4 @@
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
@@ -102,8 +102,15 @@ class ImportView(GameView):
     def post(self, request: Request, character: str) -> Response:
         """Import palace JSON, CSV, xlsx, a character card or World Info, sent as the body. All or nothing."""
         query = self.valid(ImportQuery, request.query_params.dict())
-        plans = plan_import(self.game, request.body, external_id=character, replace=query["replace"])
+        plans = plan_import(self.game, _file_in(request._request), external_id=character, replace=query["replace"])
         return Response((plans if query["dry_run"] else apply_import(self.game, plans))[0].counts())
+
+
+def _file_in(request: HttpRequest) -> bytes:
+    """`curl -F` wraps the file in a form, whose boundaries must not be read as rows."""
+    if request.body.startswith(b"--") and request.FILES:
+        return request.FILES.getlist(next(iter(request.FILES)))[0].read()
+    return request.body
 
 
 class ExportView(GameView):

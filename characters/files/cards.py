@@ -64,7 +64,7 @@ def read_lorebook(book: Any, palace: Palace) -> Palace:
         try:
             if not isinstance(entry, dict):
                 raise ValidationError(_("An entry must be an object with a content field."))
-            if yes_or_no(entry.get("disable")) or (entry.get("enabled") not in (None, "") and not _enabled(entry)):
+            if _is_disabled(entry):
                 skipped[_("Disabled lorebook entries skipped: %(count)d.")] += 1
             elif record := _lore_record(entry, where, unused):
                 palace.records.append(record)
@@ -81,8 +81,10 @@ def read_lorebook(book: Any, palace: Palace) -> Palace:
     return palace
 
 
-def _enabled(entry: dict[str, Any]) -> bool:
-    return yes_or_no(entry["enabled"])
+def _is_disabled(entry: dict[str, Any]) -> bool:
+    """World Info says `disable`, and a card's lorebook `enabled`."""
+    enabled = entry.get("enabled")
+    return yes_or_no(entry.get("disable")) or (enabled not in (None, "") and not yes_or_no(enabled))
 
 
 def _lore_record(entry: dict[str, Any], where: str, unused: list[str]) -> Record | None:
@@ -107,7 +109,7 @@ def _lore_record(entry: dict[str, Any], where: str, unused: list[str]) -> Record
         else:
             unused.append(f"regex {key}")
     digest = hashlib.sha256(" ".join(content.split()).encode(errors="replace")).hexdigest()
-    values = {"id": KEY_PREFIX + digest[:12], "content": content, "triggers": triggers}
+    values: dict[str, Any] = {"id": KEY_PREFIX + digest[:12], "content": content, "triggers": triggers}
     values["needs_rewrite"] = not is_first_person(content.encode(errors="replace").decode())
     if yes_or_no(entry.get("constant")):
         values["weight"] = HEAVIEST

@@ -94,8 +94,9 @@ def _is_character(item: Any) -> bool:
 def _card_of(document: dict[str, Any]) -> dict[str, Any] | None:
     """V2 and V3 keep the card under `data`, and often repeat it beside that for V1 readers."""
     for card in (document.get("data"), document):
-        is_named = isinstance(card, dict) and "name" in card and not {"entries", "content"} & card.keys()
-        if is_named and (CARD_FIELDS & card.keys() or "spec" in document):
+        if not isinstance(card, dict) or {"entries", "content"} & card.keys():
+            continue
+        if "name" in card and (CARD_FIELDS & card.keys() or "spec" in document):
             return card
     return None
 

@@ -8,7 +8,7 @@ from characters.models.game import Game, Language
 from characters.models.text import addressable, storable
 
 LEANING = [MinValueValidator(0), MaxValueValidator(5)]
-PROSE = [MaxLengthValidator(50_000), storable]
+LONGEST_PROSE = MaxLengthValidator(50_000)
 
 
 class Character(models.Model):
@@ -20,8 +20,8 @@ class Character(models.Model):
     external_id = models.CharField(_("id in the game"), max_length=128, validators=[storable, addressable])
     name = models.CharField(_("name"), max_length=128, validators=[storable])
     language = models.CharField(_("language"), max_length=2, choices=Language, default=Language.CHINESE)
-    description = models.TextField(_("description"), blank=True, validators=PROSE)
-    style = models.TextField(_("speaking style"), blank=True, validators=PROSE)
+    description = models.TextField(_("description"), blank=True, validators=[LONGEST_PROSE, storable])
+    style = models.TextField(_("speaking style"), blank=True, validators=[LONGEST_PROSE, storable])
     goals = ArrayField(
         models.CharField(max_length=200, validators=[storable]),
         size=50,

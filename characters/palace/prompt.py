@@ -1,12 +1,16 @@
 """The palace as prompt text."""
 
+from weakref import WeakKeyDictionary
+
 from characters.models import Character
-from characters.palace.index import Entry, palace_index
+from characters.palace.index import Entry, PalaceIndex, palace_index
 from characters.palace.waking import Waking
 from characters.palace.wording import WORDING, Wording, spoken
 
 # One long lorebook entry must not crowd the player's memories out of a turn's prompt.
 LONGEST_WOKEN = 1_500
+
+_core_texts: WeakKeyDictionary[PalaceIndex, str] = WeakKeyDictionary()
 
 
 def persona_text(character: Character) -> str:
@@ -21,9 +25,16 @@ def persona_text(character: Character) -> str:
     ):
         if text:
             lines.append(template.format(_quotable(spoken(text, character))))
-    if core := palace_index(character).open_core:
-        lines += [words.core, *(_entry_line(entry, entry.content, words) for entry in core)]
+    index = palace_index(character)
+    if index.open_core:
+        lines += [words.core, _core_text(index, words)]
     return "\n".join(lines)
+
+
+def _core_text(index: PalaceIndex, words: Wording) -> str:
+    if index not in _core_texts:
+        _core_texts[index] = "\n".join(_entry_line(entry, entry.content, words) for entry in index.open_core)
+    return _core_texts[index]
 
 
 def palace_lines(character: Character, waking: Waking) -> list[str]:

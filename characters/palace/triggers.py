@@ -1,9 +1,10 @@
 """Literal triggers: anywhere inside a Chinese sentence, and as whole words in English."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from language.script import HAN, folded
@@ -61,14 +62,15 @@ class TriggerTable:
     """Finds triggers in a line, at a cost that does not depend on how many there are."""
 
     def __init__(self, phrases_by_row: Iterable[Iterable[Phrase]]) -> None:
-        self._rows: dict[Phrase, list[int]] = defaultdict(list)
+        # Arrays, which numpy reads without a copy: thousands of entries may share a trigger.
+        self._rows: dict[Phrase, array] = defaultdict(partial(array, "q"))
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for row, phrases in enumerate(phrases_by_row):
             for phrase in phrases:
                 self._rows[phrase].append(row)
                 self._lengths[phrase[0]].add(len(phrase))
 
-    def find(self, line: Phrase) -> dict[Phrase, list[int]]:
+    def find(self, line: Phrase) -> dict[Phrase, array]:
         """Each trigger in the line, with the rows that have it."""
         candidates = (
             line[start : start + length] for start, unit in enumerate(line) for length in self._lengths.get(unit, ())

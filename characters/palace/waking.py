@@ -14,7 +14,6 @@ from language.embedder import Embeddings
 from language.judge import Gist
 from language.labels import Intent
 from language.terms import search_terms
-from language.vectors import Vector
 
 MOST_WOKEN = 3
 # A score is the likeness of meaning plus these shares of the other signals, each of which runs from 0 to 1.
@@ -32,7 +31,7 @@ SURELY_SMALL_TALK = 0.9
 # Entries this far behind the best stay asleep.
 MARGIN = 0.18
 # Entries this alike speak of the same thing, and may disagree about it.
-SAME_SUBJECT = 0.6
+SAME_SUBJECT = 0.52
 SHORTLIST = 12
 
 ABOUT_HER = {Intent.IDENTITY, Intent.PERSONAL, Intent.SORE_SPOT, Intent.PROPOSAL}
@@ -123,15 +122,17 @@ def stir(character: Character, text: str, embeddings: Embeddings, gist: Gist) ->
     }
     scores = np.add.reduce(list(parts.values()))
     awake = np.flatnonzero(triggered | (scores >= np.maximum(_floors(index, text, gist), scores.max() - MARGIN)))
+    if len(awake) > SHORTLIST:
+        awake = np.sort(awake[np.argpartition(-scores[awake], SHORTLIST)[:SHORTLIST]])
     found = {}
-    for row in awake[np.argsort(-scores[awake], kind="stable")[:SHORTLIST]].tolist():
+    for row in awake[np.argsort(-scores[awake], kind="stable")].tolist():
         entry = index.entries[row]
         triggers = dict.fromkeys(trigger for phrase, trigger in entry.phrases.items() if phrase in fired)
         found[row] = Woken(entry, {name: float(part[row]) for name, part in parts.items()}, tuple(triggers))
     return _heavier_first(found, index)
 
 
-def _floors(index: PalaceIndex, text: str, gist: Gist) -> Vector:
+def _floors(index: PalaceIndex, text: str, gist: Gist) -> np.ndarray:
     about_her = gist.intent in ABOUT_HER or speaks_to_listener(text)
     floor = FLOOR_ABOUT_HER if about_her else FLOOR
     # A faint likeness to a secret would make her evasive about nothing, unless the line is probing for one.
@@ -146,8 +147,12 @@ def _heavier_first(found: dict[int, Woken], index: PalaceIndex) -> list[Woken]:
         lighter_rivals = (
             place
             for place, other in enumerate(ordered)
-            if found[other].entry.weight < woken.entry.weight
-            and (set(found[other].fired) & set(woken.fired) or index.vectors[row] @ index.vectors[other] > SAME_SUBJECT)
+            if found[other].entry.weight < woken.entry.weight and _same_subject(index, row, other)
         )
         ordered.insert(next(lighter_rivals, len(ordered)), row)
     return [found[row] for row in ordered]
+
+
+def _same_subject(index: PalaceIndex, one: int, other: int) -> bool:
+    share_a_trigger = not index.entries[one].phrases.keys().isdisjoint(index.entries[other].phrases)
+    return share_a_trigger or float(index.vectors[one] @ index.vectors[other]) > SAME_SUBJECT

@@ -43,6 +43,11 @@ def test_a_file_as_people_save_it_gives_the_same_entry(palace, file):
     assert palace.load(file)["unchanged"] == 1
 
 
+def test_a_file_sent_as_a_form_is_unwrapped(api, palace):
+    api.client.post(f"/api/v1{palace.path}/import", {"file": BytesIO(b"content\nI knit.\n")})
+    assert [entry["content"] for entry in palace.entries()] == ["I knit."]
+
+
 def test_western_excel_text_keeps_its_accents(palace):
     palace.load("content,weight\nI don’t care for the café on the quay.,3\n".encode("cp1252"))
     assert palace.entries()[0]["content"] == "I don’t care for the café on the quay."

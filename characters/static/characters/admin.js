@@ -73,8 +73,6 @@ document.addEventListener("change", ({ target }) => {
   } else if (target.name === "chosen" && !target.checked) {
     // "All" must not stay ticked over an entry that was just left out.
     document.querySelectorAll("[data-tick-page]").forEach((box) => (box.checked = false));
-  } else if (target.matches(".j-drop input") && target.files.length) {
-    document.querySelector("[data-file-name]").textContent = target.files[0].name;
   }
 });
 
