@@ -104,6 +104,10 @@ class GameAdmin(OperatorsAdmin):
     def players(self, game: Any) -> int:
         return game.audience
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        scheme = {"assume_scheme": "https"} if db_field.name == "help_url" else {}
+        return super().formfield_for_dbfield(db_field, request, **kwargs, **scheme)
+
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = db_field.formfield(queryset=User.objects.filter(is_staff=True).order_by("username"), **kwargs)
         field.widget.can_add_related = False

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from language.labels import Act
 from language.script import LANGUAGES
 from language.vectors import Vector, Vectors, unit
-from memories.models import Bond, Memory
+from memories.models import Bond, Memory, Speaker
 from memories.recall.loading import load_changes
 from memories.summaries.tellings import Names, Telling
 
@@ -23,6 +25,13 @@ class Happening:
     times: int
     # It has changed since the last pass. What has not was already compared with all the rest.
     is_new: bool
+
+    @cached_property
+    def deed(self) -> str:
+        """Readers pass over some small favours."""
+        memory = self.memory
+        done = memory.act == Act.EVENT and memory.speaker != Speaker.CHARACTER
+        return memory.deed or (done and self.telling.favour) or ""
 
     @property
     def is_ours(self) -> bool:

@@ -17,7 +17,7 @@ from memories.summaries import summarise
 
 FEWEST_MERGED = 3
 # Any event merges with its repeats. These deeds also merge with others of their kind that are this close in meaning.
-DEED_CLOSENESS: dict[str, float] = {Deed.HELP: 0.33, Deed.GIFT: 0.33, Deed.CARE: 0.55, Deed.THANKS: 0.6, Deed.LOVE: 0.6}
+DEED_CLOSENESS: dict[str, float] = {Deed.HELP: 0.25, Deed.GIFT: 0.25, Deed.CARE: 0.55, Deed.THANKS: 0.6, Deed.LOVE: 0.6}
 # A deed is compared with this many of the latest groups, which keeps the work in step with the size of the bond.
 GROUPS_COMPARED = 200
 
@@ -42,9 +42,8 @@ def merge(bond: Bond, happenings: list[Happening]) -> dict[int, int]:
     kinds: dict[tuple, dict[tuple, _Group]] = defaultdict(lambda: defaultdict(_Group))
     for happening in filter(_may_merge, happenings):
         memory = happening.memory
-        kinds[memory.speaker, memory.about, memory.language, memory.act, memory.deed][happening.telling.key].add(
-            happening
-        )
+        kind = memory.speaker, memory.about, memory.language, happening.deed or memory.act
+        kinds[kind][happening.telling.key].add(happening)
     groups = [group for repeats in kinds.values() for group in _join_like_deeds(list(repeats.values()))]
     merged = {_merge(bond, group.members).pk: len(group.members) - 1 for group in groups if group.is_due}
     if merged:
@@ -60,7 +59,7 @@ def _may_merge(happening: Happening) -> bool:
 
 
 def _join_like_deeds(repeats: list[_Group]) -> list[_Group]:
-    needed = DEED_CLOSENESS.get(repeats[0].members[0].memory.deed)
+    needed = DEED_CLOSENESS.get(repeats[0].members[0].deed)
     if needed is None:
         return repeats
     joined: list[_Group] = []
@@ -97,7 +96,7 @@ def _merge(bond: Bond, happenings: list[Happening]) -> Memory:
     keeper.said_at, keeper.occurred_on, keeper.day = latest.said_at, latest.occurred_on, latest.day
     keeper.place = keeper.place if all(memory.place == keeper.place for memory in memories) else ""
     keeper.people = list(dict.fromkeys(name for memory in memories for name in memory.people))
-    keeper.form, keeper.revision = Memory.Form.MERGED, bond.revision
+    keeper.form, keeper.deed, keeper.revision = Memory.Form.MERGED, happenings[0].deed, bond.revision
     if any(memory.status == Memory.Status.ACTIVE for memory in memories):
         keeper.status = Memory.Status.ACTIVE
     keeper.text = summarise(keeper, list(keeper.excerpts.filter(is_detail=False).defer("vector"))) or latest.text

@@ -91,7 +91,7 @@ def _polish(bond: Bond, keys: list[int], deadline: float) -> None:
     tally(game, Tally.Measure.LLM_CALLS)
     answer = llm.ask(_INSTRUCTIONS, json.dumps(asked, ensure_ascii=False), Summaries, deadline=deadline)
     tally(game, Tally.Measure.LLM_TOKENS, answer.tokens)
-    offered = {summary.group: summary.text.strip() for summary in answer.value.summaries}
+    offered = {summary.group: summary.text.strip().rstrip(".。") for summary in answer.value.summaries}
     passed = [
         (memory, told, offered[number])
         for number, (memory, told) in enumerate(groups)

@@ -15,11 +15,12 @@ from memories.summaries.tellings import Names, Telling
 # Three times in a year is not "often".
 RECURS_WITHIN = timedelta(days=90)
 # Beyond having the same words, the tellings must be this close in meaning: "ran a mile" is not "ran out of milk".
-CLOSENESS = {Slot.LIKE: 0.3, Slot.DISLIKE: 0.3, Slot.HABIT: 0.5}
+CLOSENESS = {Slot.LIKE: 0.2, Slot.DISLIKE: 0.2, Slot.HABIT: 0.5}
 # What is weightier than this and told on three days is one piece of news.
 MOST_HABIT_CONSEQUENCE = 4.5
 FACT_CONSEQUENCE = 4.0
 TASTE_OF_FEELING: dict[str, Slot] = {Feeling.ANNOY: Slot.DISLIKE, Feeling.ANGER: Slot.DISLIKE}
+_STANDING = (Memory.Status.ACTIVE, Memory.Status.FADED)
 
 
 def promote(bond: Bond, happenings: list[Happening]) -> int:
@@ -42,7 +43,7 @@ class _Promoter:
     def extend_facts(self) -> None:
         """Later tellings join the fact, so that erasing it leaves nothing to promote it from again."""
         for fact, telling in self.facts:
-            if fact.form == Memory.Form.PROMOTED and fact.status == Memory.Status.ACTIVE and not fact.settled:
+            if fact.form == Memory.Form.PROMOTED and fact.status in _STANDING and not fact.settled:
                 like = self.index.about(subject_for(telling, fact.slot))
                 if news := [h for h in like if h.is_new and _shows(h, fact.slot, negated=telling.negated)]:
                     self._cite(fact, self._excerpts(news))
@@ -63,8 +64,8 @@ class _Promoter:
         like = [h for h in like if float(h.vector @ lead.vector) >= CLOSENESS[slot]]
         if sum(h.times for h in like) < SEPARATE_DAYS or not any(h.is_new for h in like):
             return False
-        known = [fact for fact, told in self.facts if told.subject and _overlap(told.subject, subject)]
-        if any(fact.status != Memory.Status.OUTDATED and not fact.tentative for fact in known):
+        known = [fact for fact, told in self.facts if _covers(told.subject, subject, fact.slot == slot)]
+        if any(map(_stands_in_the_way, known)):
             return False
         # Only what was said since the player last said otherwise counts.
         turnabouts = [(fact.replaced_by or fact).said_at for fact in known if fact.status == Memory.Status.OUTDATED]
@@ -72,7 +73,7 @@ class _Promoter:
         excerpts = self._excerpts(like, since=max(turnabouts, default=None))
         if not _recurs(excerpts, lead.memory):
             return False
-        doubted = [fact for fact in known if fact.slot == slot and fact.status != Memory.Status.OUTDATED]
+        doubted = [fact for fact in known if fact.slot == slot and fact.status in _STANDING]
         if doubted:
             doubted[0].tentative = False
             self._cite(doubted[0], [])
@@ -84,6 +85,8 @@ class _Promoter:
         fact = Memory(bond=bond, kind=Memory.Kind.FACT, form=Memory.Form.PROMOTED, act=Act.FACT, slot=slot)
         for name in ("language", "about", "speaker", "topics", "emotion", "said_at", "touched_on"):
             setattr(fact, name, getattr(event, name))
+        # The player never said that it was a habit, so it fades when it stops.
+        fact.tentative = slot == Slot.HABIT
         fact.text, fact.value = summarise(fact, excerpts) or "", lead.telling.topic[0]
         if not fact.text or unwanted(bond, [fact.text])[0]:
             return False
@@ -111,7 +114,7 @@ class _Promoter:
 
 def _is_of_player(happening: Happening) -> bool:
     memory = happening.memory
-    plain = memory.act in (Act.EVENT, Act.STATE) and not memory.deed
+    plain = memory.act in (Act.EVENT, Act.STATE) and not happening.deed
     return happening.is_ours and plain and memory.speaker == memory.about == Speaker.PLAYER
 
 
@@ -138,8 +141,15 @@ def _may_lead(happening: Happening, slot: Slot) -> bool:
     return done and telling.clause is not None and _shows(happening, slot, negated=telling.negated)
 
 
-def _overlap(known: frozenset[str], subject: frozenset[str]) -> bool:
-    return subject <= known or (len(known) > 1 and known <= subject)
+def _covers(known: frozenset[str], subject: frozenset[str], same_slot: bool) -> bool:
+    """A fact about one word, such as owning a dog, does not cover every habit that has the word."""
+    return subject <= known or (known <= subject and len(known) >= (1 if same_slot else 2))
+
+
+def _stands_in_the_way(fact: Memory) -> bool:
+    """A fact that the reader doubted does not: recurring confirms it."""
+    doubted = fact.tentative and fact.form == Memory.Form.SINGLE and fact.status in _STANDING and not fact.settled
+    return fact.status != Memory.Status.OUTDATED and not doubted
 
 
 def _recurs(excerpts: list[Excerpt], event: Memory) -> bool:

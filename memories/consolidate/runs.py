@@ -103,7 +103,7 @@ def work_on(item_id: int) -> None:
         _fail(item, _describe(error))
         return
     if outcome.to_polish:
-        _send("polish_summaries", item.bond_id, outcome.to_polish)
+        _send("polish_summaries", item.bond_id, outcome.to_polish, queue="llm")
 
 
 def _consolidate_unless_gone(item: RunItem) -> Outcome:
@@ -135,5 +135,5 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__} ({module}:{line})"
 
 
-def _send(task: str, *ids: object) -> None:
-    current_app.tasks[f"memories.consolidate.tasks.{task}"].delay(*ids)
+def _send(task: str, *ids: object, **options: str) -> None:
+    current_app.tasks[f"memories.consolidate.tasks.{task}"].apply_async(ids, **options)

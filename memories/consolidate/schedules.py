@@ -15,6 +15,7 @@ class Job:
     name: str
     purpose: str
     every: timedelta
+    queue: str | None = None
 
 
 _OWN = "memories.consolidate.tasks"
@@ -54,6 +55,7 @@ JOBS = {
         _("Heartbeat"),
         _("Tells the dashboard that beat and the workers are alive."),
         heartbeats.EVERY,
+        queue="turns",
     ),
 }
 # A job that has waited this long is dropped, so that none pile up while no worker runs. Its next start covers for it.
@@ -67,7 +69,7 @@ def install_default_schedules() -> None:
     for task, job in JOBS.items():
         if task not in scheduled:
             patience = int(max(job.every, LEAST_PATIENCE).total_seconds())
-            fields = {"task": task, "interval": _interval(job.every), "expire_seconds": patience}
+            fields = {"task": task, "interval": _interval(job.every), "queue": job.queue, "expire_seconds": patience}
             PeriodicTask.objects.get_or_create(name=job.name, defaults=fields)
 
 

@@ -41,7 +41,7 @@ def consolidate_bond(item_id: int) -> None:
     runs.work_on(item_id)
 
 
-@shared_task(queue="llm")
+@shared_task
 def polish_summaries(bond_id: int, memory_ids: list[int]) -> None:
     polish(bond_id, memory_ids)
 
@@ -51,7 +51,7 @@ def prune() -> None:
     prune_records(timezone.now())
 
 
-@shared_task(queue="turns")
+@shared_task
 def heartbeat() -> None:
     """Send a probe down every queue, since each may have a worker of its own."""
     for queue in heartbeats.queues():

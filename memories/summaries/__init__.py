@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from language.dates import format_date
+from language.labels import Act
 from language.script import simplified, traditional
 from memories.models import Excerpt, Memory
 from memories.summaries.lexicon import lexicon
@@ -24,7 +25,7 @@ def summarise(memory: Memory, excerpts: Sequence[Excerpt]) -> str | None:
     if simplified(excerpts[-1].text) != excerpts[-1].text:
         wording = {name: traditional(template) for name, template in wording.items()}
     if memory.form == Memory.Form.MERGED:
-        text = _word_merged(told, names, wording)
+        text = _word_merged(memory, told, names, wording)
     elif telling := spokesman(told, memory.slot):
         text = word_recurring(telling, memory.slot, wording)
     else:
@@ -36,7 +37,7 @@ def day_of(excerpt: Excerpt, memory: Memory) -> date:
     return excerpt.occurred_on or excerpt.said_at.astimezone(memory.bond.zone).date()
 
 
-def _word_merged(told: list[tuple[date, Telling]], names: Names, wording: dict[str, str]) -> str:
+def _word_merged(memory: Memory, told: list[tuple[date, Telling]], names: Names, wording: dict[str, str]) -> str:
     first, last = (format_date(pick(day for day, _ in told), names.language) for pick in (min, max))
     when = wording["one_day" if first == last else "span"].format(first=first, last=last)
     fields = {"player": names.player, "when": when, "count": len({(day, telling.key) for day, telling in told})}
@@ -48,7 +49,7 @@ def _word_merged(told: list[tuple[date, Telling]], names: Names, wording: dict[s
         return template.format(**fields, deed=deed, items=wording["separator"].join(items))
     plainest = min((telling for _, telling in told), key=lambda telling: len(telling.bare))
     # Without a sign that it happened anew, it may be one thing that was told several times.
-    recurred = first != last and any(telling.has("again") for _, telling in told)
-    if recurred and plainest.clause and not plainest.has("reporting"):
+    anew = any(telling.has("again") for _, telling in told) or all(telling.is_dated for _, telling in told)
+    if anew and first != last and memory.act == Act.EVENT and plainest.clause and not plainest.has("reporting"):
         return wording["repeated"].format(**fields, clause=plainest.clause)
     return wording["mentioned"].format(**fields | {"count": len(told)}, telling=plainest.bare)

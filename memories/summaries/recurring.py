@@ -34,11 +34,11 @@ def plainest_first(tellings: Iterable[Telling], slot: str) -> list[Telling]:
 def word_recurring(telling: Telling, slot: str, wording: dict[str, str]) -> str:
     player, topic = telling.names.player, telling.topic[0]
     if slot != Slot.HABIT and telling.has("likes", "dislikes"):
-        return telling.bare + wording["stop"]
+        return telling.bare
     if slot != Slot.HABIT and _SHORT_TOPIC.fullmatch(topic):
         return wording[slot].format(player=player, subject=topic)
     if telling.clause and not telling.has("reporting"):
-        return wording["space"].join([player, *_often(telling, telling.clause, wording["often"])]) + wording["stop"]
+        return wording["space"].join([player, *_often(telling, telling.clause, wording["often"])])
     return wording["recurring"].format(telling=telling.bare)
 
 

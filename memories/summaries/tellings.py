@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from language.dates import Anchor, Viewpoint, find_mentions
-from language.labels import Slot
+from language.labels import Deed, Slot
 from language.retell import player_name
 from language.script import HAN
 from language.terms import is_negated, search_terms
@@ -17,6 +17,8 @@ from memories.summaries.lexicon import Lexicon, lexicon
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:'[a-z]+)?")
 _CLAUSE = re.compile(r"[^,，;；:：]+")
 _YEAR = re.compile(r"\d{4}")
+# "Rainy" is about rain, and "foggy" about fog.
+_ADJECTIVE_END = re.compile(r"([a-z])\1?[iy]?$")
 _EDGES = " ,，.。!！;；"
 # Dates in a telling name their year, so any day serves to read them from.
 _ANY_DAY = Viewpoint(date(2000, 1, 1))
@@ -53,6 +55,7 @@ class Telling:
         self.words: Lexicon = lexicon(names.language)
         # Without its dates and its full stop.
         self.bare = _undated(text, self.words).strip(_EDGES)
+        self.is_dated = self.bare != text.strip(_EDGES)
         self._plain = aligned(self.bare)
 
     def has(self, *lists: str) -> bool:
@@ -68,7 +71,7 @@ class Telling:
     @cached_property
     def key(self) -> tuple[str, ...]:
         """Equal only for the same thing. It keeps the order and the small words, which tell who did what to whom."""
-        return tuple(_UNIT.findall(self._without("fillers")))
+        return tuple(_UNIT.findall(self._without("fillers", "reporting")))
 
     @cached_property
     def negated(self) -> bool:
@@ -83,6 +86,13 @@ class Telling:
             return Slot.DISLIKE
         return Slot.LIKE if self.has("likes", "pleased") else None
 
+    @property
+    def favour(self) -> Deed | None:
+        """Help or a gift that the words themselves show."""
+        marked = aligned(self.clause or "").replace(aligned(self.names.character), "@")
+        shown = (deed for deed in (Deed.GIFT, Deed.HELP) if self.words.patterns[deed].search(marked))
+        return next(shown, None) if "@" in marked and not self.negated else None
+
     @cached_property
     def subject(self) -> frozenset[str]:
         """What it is about: English stems and Chinese characters, less names, moods and empty words."""
@@ -94,8 +104,7 @@ class Telling:
         text = self.names.anywhere.sub(_blank, text)
         particles = self.words.finder("particles")
         return [
-            # "rainy" is about rain.
-            (term.rstrip("iy") or term, found)
+            (_ADJECTIVE_END.sub(r"\1", term), found)
             for found in _UNIT.finditer(text)
             for term in ([found[0]] if particles.fullmatch(found[0]) else search_terms(found[0]))
         ]
@@ -119,7 +128,10 @@ def _blank(found: re.Match[str]) -> str:
 def _undated(text: str, words: Lexicon) -> str:
     mentions = find_mentions(text, _ANY_DAY) if _YEAR.search(text) else []
     for mention in reversed(mentions):
-        if mention.stretch.anchor is Anchor.ABSOLUTE:
-            before = words.patterns["before_date"].sub("", text[: mention.start], count=1)
-            text = before.rstrip() + text[mention.end :]
+        marked = f"{text[: mention.start]}@{text[mention.end :]}"
+        found = [
+            found for found in words.patterns["date"].finditer(marked) if found.start() <= mention.start < found.end()
+        ]
+        if found and mention.stretch.anchor is Anchor.ABSOLUTE:
+            text = marked[: found[0].start()] + marked[found[0].end() :]
     return text
