@@ -46,7 +46,9 @@ _LIST_GOES_ON = re.compile(
     r"\s*(?:(?:[\w'-]+ ){0,2}[\w'-]+,? (?:and|or) (?:[\w'-]+ ?){1,3}|(?:and|or|who|which) .*)\W*"
 )
 # "My sister and I" is one subject.
-_PARTNER = re.compile(r"(?:^|[,.] |\b(?:week|night|day|yesterday|today|so|but|when) )(?:(?:my|the) (?:\w+ )?)?\w+ and i\b")
+_PARTNER = re.compile(
+    r"(?:^|[,.] |\b(?:week|night|day|yesterday|today|so|but|when) )(?:(?:my|the) (?:\w+ )?)?\w+ and i\b"
+)
 _HAN = re.compile(f"[{HAN}]")
 _WORD = re.compile(r"\w")
 

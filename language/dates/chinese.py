@@ -11,6 +11,7 @@ from language.dates.stretches import (
     Rules,
     Stretch,
     Viewpoint,
+    as_holiday,
     month,
     one_day,
     season,
@@ -117,7 +118,7 @@ def _season(found: Match, view: Viewpoint) -> Stretch:
 
 @RULES.on(rf"{_NOT_HABIT}{_IN_YEAR}(?P<holiday>{any_of(_HOLIDAYS)})")
 def _holiday(found: Match, view: Viewpoint) -> Stretch:
-    return _in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]])))
+    return as_holiday(_in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]]))))
 
 
 @RULES.on(rf"(?:(?P<count>{CHINESE_NUMBER})年前|(?P<years>[前去明后])年)的?今[天日]")
@@ -148,7 +149,7 @@ def _a_while_ago(found: Match, view: Viewpoint) -> Stretch:
     return view.roughly(_UNITS[found["unit"]], -5, -1) if found["unit"] else view.days(-30, -3)
 
 
-@RULES.on(rf"(?:(?:过去的?|最近)这?{_COUNT}|这(?P<these>[几两些])){_UNIT}")
+@RULES.on(rf"(?:(?:(?:过去的?|最近)这?|这(?!一)){_COUNT}|这些){_UNIT}")
 def _the_past(found: Match, view: Viewpoint) -> Stretch:
     count = number(found["count"]) if found["count"] else 0.5 if found["half"] else 4
     return view.days(-round(count * DAYS_IN[_UNITS[found["unit"]]]), 0)

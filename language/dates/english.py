@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
-from language.dates.numbers import ENGLISH_NUMBER, ENGLISH_ORDINAL, number
+from language.dates.numbers import ENGLISH_NUMBER, ENGLISH_ORDINAL, ORDINALS, number
 from language.dates.stretches import (
     DAYS_IN,
     Anchor,
     Rules,
     Stretch,
     Viewpoint,
+    as_holiday,
     month,
     one_day,
     season,
@@ -52,6 +53,7 @@ _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|till|during|before|after|around|
 CUES = frozenset(
     {phrase.split()[-1] for phrase in (*_MONTHS, *_WEEKDAYS, *_SEASONS, *_DAYS, *_NIGHTS, *_HOLIDAYS)}
     | {unit + ending for unit in (*_UNITS, *_DAYS, *_NIGHTS) for ending in ("", "s")}
+    | {word for word in ORDINALS if word.endswith("th")}
     | {"morning", "afternoon", "evening", "fortnight"}
 )
 RULES = Rules()
@@ -83,7 +85,9 @@ def _weekday(found: Match, view: Viewpoint) -> Stretch | None:
         day = view.weekday(weekday, _DIRECTIONS[found["week"] or which])
     else:
         day = view.nearest(lambda weeks: view.weekday(weekday, weeks), _DIRECTIONS.get(which, 0))
-    return replace(day, part=found["part"] or "", anchor=Anchor.RELATIVE if found["which"] or found["week"] else Anchor.PARTIAL)
+    return replace(
+        day, part=found["part"] or "", anchor=Anchor.RELATIVE if found["which"] or found["week"] else Anchor.PARTIAL
+    )
 
 
 @RULES.on(rf"\b(?:earlier |later )?{_THIRD}{_WHICH}(?P<unit>weekend|week|wk|month|year|yr)\b(?! of\b)")
@@ -108,7 +112,9 @@ _COUNT = rf"(?:(?P<few>(?:a )?few|several|(?:a )?couple(?: of)?)|(?P<count>{ENGL
 _WHOLE_NUMBER = r"(?<![\d.,/-])(?<!half )(?<!and a )(?<!hundred )(?<!thousand )(?<!hundred and )"
 
 
-@RULES.on(rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) (?:ago|back|(?P<on>from now))\b(?P<exact> today)?")
+@RULES.on(
+    rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) (?:ago|back|(?P<on>from now))\b(?P<exact> today)?"
+)
 def _ago(found: Match, view: Viewpoint) -> Stretch:
     if found["exact"] and found["count"] and _UNITS.get(found["unit"]) == "year":
         return view.anniversary(-number(found["count"]))
@@ -145,7 +151,7 @@ def _season(found: Match, view: Viewpoint) -> Stretch | None:
 @RULES.on(rf"\b{_NOT_HABIT}(?:{_WHICH})?(?P<holiday>{any_of(_HOLIDAYS)})\b{_YEAR}")
 def _holiday(found: Match, view: Viewpoint) -> Stretch | None:
     if found["which"] or found["year"] or found["years"] or _follows(found, re.compile(r"\b(?:on|at|for|over) $")):
-        return _in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]])))
+        return as_holiday(_in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]]))))
     return None
 
 
@@ -180,7 +186,9 @@ def _day_of_month(found: Match, view: Viewpoint) -> Stretch | None:
     return _in_year(found, view, lambda in_year: one_day(date(in_year, _MONTHS[found["month"]], day)))
 
 
-@RULES.on(rf"(?<=\bon )the (?P<day>{ENGLISH_ORDINAL})(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)")
+@RULES.on(
+    rf"(?:(?<=\bon )|(?<=\bby )|(?<=\bfor )|(?<=\buntil ))the (?P<day>{ENGLISH_ORDINAL})(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)"
+)
 def _day_alone(found: Match, view: Viewpoint) -> Stretch:
     return view.nearest(lambda n: one_day(view.shifted("month", n).first.replace(day=number(found["day"]))))
 

@@ -22,6 +22,8 @@ class Anchor(Enum):
     RELATIVE = auto()
     # "on Friday", "in May": one particular day, or every such day.
     PARTIAL = auto()
+    # "at Christmas": no day that the calendar gives would say it better.
+    NAMED = auto()
     # "9 January 2024".
     ABSOLUTE = auto()
 
@@ -111,6 +113,10 @@ class Rules(list[tuple[re.Pattern[str], Resolver]]):
             return resolver
 
         return register
+
+
+def as_holiday(day: Stretch) -> Stretch:
+    return day.anchored(Anchor.NAMED) if day.anchor is Anchor.PARTIAL else day
 
 
 def one_day(day: date) -> Stretch:

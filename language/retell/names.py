@@ -2,33 +2,32 @@
 
 import re
 
-from language.retell.chinese.forms import tagged
+from language.retell.chinese.forms import PERSON, tagged
 from language.retell.english.verbs import is_known
 from language.script import HAN
 from language.words import EN, ZH, aligned
 
-_PERSON = rf"(?:{EN.pattern('person_kinds')} )*{EN.pattern('persons')}s?"
+_ENGLISH_PERSON = rf"(?:{EN.pattern('person_kinds')} )*{EN.pattern('persons')}s?"
 _NAME = r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+){0,2}"
 _NOT_NAMES = EN.words(
     "noises", "openers", "asides", "subjects", "subordinators", "prepositions", "determiners", "not_names"
 ) | {name.lower() for name in EN.table("dates")["month_names"]}
 _LEAD = rf"\W*(?:(?i:{EN.pattern('noises', 'openers')}\b|{ZH.pattern('openers')})\W*)*"
 _ENGLISH_SUBJECT = re.compile(
-    rf"{_LEAD}(?:(?i:(?:my|our|the|that|this) (?P<person>{_PERSON})(?:['’]s)?\b)(?:,? (?P<called>{_NAME}))?"
-    rf"|(?i:(?P<parent>mum|mom|dad|grandma|grandpa|nan)\b)|(?P<name>{_NAME})(?= (?:is|has|was|can|does|\w+s)\b|['’]s ))"
+    rf"{_LEAD}(?:(?i:(?:my|our|the|that|this) (?P<person>{_ENGLISH_PERSON})(?:['’]s)?\b)(?:,? (?P<called>{_NAME}))?"
+    rf"|(?i:(?P<parent>{EN.pattern('parents')})\b)|(?P<name>{_NAME})(?= (?:is|has|was|can|does|\w+s)\b|['’]s ))"
 )
-_CHINESE_PERSON = rf"(?:[大二三小老]|前|亲)?{ZH.pattern('persons')}"
 _CHINESE_NAME = rf"[老小阿][{ZH.table('patterns')['surnames']}]"
 _CHINESE_SUBJECT = re.compile(
-    rf"{_LEAD}(?:[我俺咱]们?[家的]?(?:那个?|有个|一个)?(?P<own>{_CHINESE_PERSON})"
-    rf"|(?:隔壁|那个|楼[上下]的?)?(?P<bare>{_CHINESE_NAME}|(?=[{HAN}]{{2}}){_CHINESE_PERSON}(?<=[{HAN}]{{2}})))"
+    rf"{_LEAD}(?:[我俺咱]们?[家的]?(?:那个?|有个|一个)?(?P<own>{PERSON})"
+    rf"|(?:隔壁|那个|楼[上下]的?)?(?P<bare>{_CHINESE_NAME}|(?=[{HAN}]{{2}}){PERSON}(?<=[{HAN}]{{2}})))"
 )
 _ENGLISH_PEOPLE = re.compile(
-    rf"\b(?i:(?:my|our|your|the) (?P<person>{_PERSON}))\b(?:,? (?P<called>{_NAME}))?"
-    rf"|\b(?:with|met|told|asked|called|helped|saw|and|married|visited|gave) (?P<name>{_NAME})\b"
+    rf"\b(?i:(?:my|our|your|the) (?P<person>{_ENGLISH_PERSON}))\b(?:,? (?P<called>{_NAME}))?"
+    rf"|\b(?:with|met|told|asked|called|helped|saw|married|visited|gave) (?P<name>{_NAME})\b"
 )
 _CHINESE_PEOPLE = re.compile(
-    rf"[我你]们?[家的]?(?P<own>{_CHINESE_PERSON})|(?:^|[和跟陪给帮找见被替带]了?)(?P<bare>{_CHINESE_NAME}|(?=..){_CHINESE_PERSON}(?<=..))"
+    rf"[我你]们?[家的]?(?P<own>{PERSON})|(?:^|[和跟陪给帮找见被替带]了?)(?P<bare>{_CHINESE_NAME}|(?=..){PERSON}(?<=..))"
 )
 _ENGLISH_PLACE = re.compile(
     rf"\b(?:(?:in|at|near|(?:went|moved|flew|drove|trip|going|go|back|off|moving) to) (?:the )?(?P<named>{_NAME})\b(?!['’])"

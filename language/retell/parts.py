@@ -56,13 +56,18 @@ class Rewrites:
             for occasion, rules in vocabulary.table("rewrites").items()
         }
 
-    def __call__(self, text: str, occasion: str | None) -> str:
-        """By every rule for "always", and otherwise by the first that fits."""
-        for pattern, result in self._rules.get(occasion or "", ()):
-            text, fitted = pattern.subn(result, text)
-            if fitted and occasion != "always":
-                break
+    def every(self, text: str) -> str:
+        """By the rules that always apply."""
+        for pattern, result in self._rules["always"]:
+            text = pattern.sub(result, text)
         return text.strip()
+
+    def first(self, text: str, occasion: str | None) -> str | None:
+        """By the first of the occasion's rules that fits, if any does."""
+        for pattern, result in self._rules.get(occasion or "", ()):
+            if pattern.search(text):
+                return pattern.sub(result, text).strip()
+        return None
 
 
 @dataclass

@@ -19,7 +19,9 @@ LONGEST_TEXT = 800
 
 _RULES = {"en": english, "zh": chinese}
 _PLAYER = {language: vocabulary.table("frames")["player"] for language, vocabulary in VOCABULARIES.items()}
-_PERSONAL = re.compile(r"[我你妳您咱俺]|\b(?:i|im|ive|me|my|myself|we|our|you|your|youre|yours|yourself)\b", re.IGNORECASE)
+_PERSONAL = re.compile(
+    r"[我你妳您咱俺]|\b(?:i|im|ive|me|my|myself|we|our|you|your|youre|yours|yourself)\b", re.IGNORECASE
+)
 _ENGLISH_GRAMMAR = re.compile(rf"\b(?:i|im|my|you|the|{EN.pattern('auxiliaries')})\b", re.IGNORECASE)
 _HAN = re.compile(f"[{HAN}]")
 
@@ -106,7 +108,9 @@ def _language(text: str, question: str) -> str:
 
 def _asks(piece: Piece) -> bool:
     """Chat often leaves off the question mark."""
-    unmarked = re.search(r"[吗呢啥谁哪几]|什么|多[大少久]|(\w)[不没]\1|^(?i:what|where|who|when|how|do you|are you)\b", piece.text)
+    unmarked = re.search(
+        r"[吗呢啥谁哪几]|什么|多[大少久]|(\w)[不没]\1|^(?i:what|where|who|when|how|do you|are you)\b", piece.text
+    )
     return not piece.action and (piece.asks or bool(unmarked))
 
 

@@ -10,7 +10,7 @@ from language.words import EN, ZH, aligned
 
 _QUOTED = re.compile(rf"{QUOTATION}|https?://[!-~]+(?<![.,!?])|(?<!\w)['‘](?=\w)[^'‘’\n]{{1,60}}(?<!\s)['’](?!\w)")
 # What stands in quotation marks between actions, or alone, is the speaker's own speech.
-_SPEECH = re.compile(rf"(?:^|(?<=[*)）】\]]))\s*[\"“「]([^\"“”「」]+)[\"”」]\s*(?=$|[*(（【\[])")
+_SPEECH = re.compile(r"(?:^|(?<=[*)）】\]]))\s*[\"“「]([^\"“”「」]+)[\"”」]\s*(?=$|[*(（【\[])")
 _DECORATION = re.compile(
     rf"[{EMOJI}]+|(?<!\w)(?:[:;=]-?[()DPp3/|]+|<3+|\^[_.]?\^|[Tt][_.^][Tt]|>[_.]<)(?!\w)"
     rf"|[(（][^\w()（）]*[ωﾟ・дಠ▽´｀╯°＾≧•][^()（）{HAN}]{{0,12}}[)）]|(?<=[{HAN}])\[[{HAN}]{{1,3}}\]"

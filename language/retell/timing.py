@@ -5,18 +5,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
-from language.dates import Anchor, Mention, Stretch, Viewpoint, find_mentions, format_stretch
+from language.dates import Anchor, Mention, Stretch, Viewpoint, find_mentions, format_date, format_stretch
 from language.labels import Act, Slot
 from language.retell.parts import Voice
 from language.words import EN, VOCABULARIES, ZH, aligned
 
-_BIRTHDAY = re.compile("birthday|bday|生日")
+_BIRTHDAY = re.compile(r"birthday|bday|\bborn\b|生日|出生")
 _FUTURE = re.compile(rf"\b{EN.pattern('future')}\b|{ZH.pattern('future')}")
 _PAST = re.compile(r"\b(?:was|were|had|did|went|\w{2,}ed)\b|[了过]")
 _DEADLINE = re.compile(r"(?:\b(?:for|until|till|by|to|is|are)(?: on)? |[到在是])$")
 _NOT_WHEN = re.compile(r"(?:\b(?:since|until|till|for|than|about|like|by|from|of) |[从比到])$")
 _REPLACED_PREPOSITION = re.compile(r"\b(?:back in|on|in|at|during|over) $")
-_KEPT_PREPOSITION = re.compile(rf"\b{EN.pattern('prepositions')} $")
+_KEPT_PREPOSITION = re.compile(rf"(?<!be )\b{EN.pattern('before_dates')} $")
+_SO_FAR = re.compile(
+    "(?:the|these) (?:past|last) (?!week of)(?:a )?|(?:过去的?|最近)这?|这(?=[几些两三四五六七八九十半]+个?[天周月年星礼])"
+)
 _AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|marks|marked|felt|feels|went|sucked|sucks)\b")
 _AS_OWNER = re.compile(r"'?s\b")
 _STALE = {
@@ -36,17 +39,24 @@ class Timing:
     def pin(self, text: str, shelve: Callable[[str], str] = str) -> str:
         """The text with every date made absolute, and without words such as "lately"."""
         plain, written, position = aligned(text), [], 0
-        yearly = self.voice.slot is Slot.BIRTHDAY or (self.voice.lasting and bool(_BIRTHDAY.search(plain)))
+        is_birthday = self.voice.slot is Slot.BIRTHDAY or (self.voice.lasting and _BIRTHDAY.search(plain))
         for mention in self._mentions(plain):
             stretch = mention.stretch
+            yearly = bool(is_birthday) and stretch.anchor is not Anchor.ABSOLUTE
             # In a lasting statement, "on Friday" and "in May" come round again.
-            if stretch.anchor is Anchor.PARTIAL and (self.voice.lasting or _BIRTHDAY.search(plain)):
+            recurs = stretch.anchor is Anchor.PARTIAL and (self.voice.lasting or _BIRTHDAY.search(plain))
+            if recurs or stretch.anchor is Anchor.NAMED:
                 continue
-            if not yearly and (self._plans or not _NOT_WHEN.search(plain, max(mention.start - 7, 0), mention.start)):
+            if not is_birthday and (
+                self._plans or not _NOT_WHEN.search(plain, max(mention.start - 7, 0), mention.start)
+            ):
                 self._named.append(stretch)
             words = format_stretch(stretch, self.language, yearly=yearly)
             start, end = mention.start, mention.end
-            if self.language == "en":
+            if so_far := _SO_FAR.match(plain, start, end):
+                template = VOCABULARIES[self.language].table("dates")["so_far"]
+                words = template.format(length=text[so_far.end() : end], date=format_date(self.said_on, self.language))
+            elif self.language == "en":
                 start, end, words = _in_english(plain, mention, words)
             written += [text[position:start], shelve(words)]
             position = end

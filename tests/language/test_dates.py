@@ -32,7 +32,7 @@ def days(text, today=WEDNESDAY):
     ],
 )
 def test_a_day_has_many_spellings(day, texts):
-    assert {text: days(text) for text in texts} == dict.fromkeys(texts, [(day, day)])
+    assert {text: days(text) for text in texts} == {text: [(day, day)] for text in texts}
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_day_has_many_spellings(day, texts):
     ],
 )
 def test_a_stretch_has_many_spellings(first, last, texts):
-    assert {text: days(text) for text in texts} == dict.fromkeys(texts, [(first, last)])
+    assert {text: days(text) for text in texts} == {text: [(first, last)] for text in texts}
 
 
 def test_on_a_sunday_last_weekend_is_the_one_before():

@@ -26,6 +26,8 @@ def prepare(text: str, shelf: Shelf) -> str:
     # 来自我家 has no 自我 in it.
     starts = {0, *accumulate(len(word) for word, _ in tagged(text))}
     return _NOT_PRONOUN.sub(
-        lambda found: shelf.put(_NOT_PRONOUNS[found[0]].format(found[0]), QUOTE) if found.start() in starts else found[0],
+        lambda found: (
+            shelf.put(_NOT_PRONOUNS[found[0]].format(found[0]), QUOTE) if found.start() in starts else found[0]
+        ),
         text,
     )

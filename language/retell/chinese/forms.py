@@ -7,8 +7,8 @@ from language.words import ZH
 
 # What may come before a subject.
 LEAD = re.compile(rf"(?:[{DATE}](?![的是])|{ZH.pattern('times', 'conjunctions')}(?!的))*")
-PERSON = ZH.pattern("persons")
-_OWN = re.compile(rf"我(?![的家们俩]|(?:[大二三小老]|前|亲)?{PERSON}|[这那](?![就么样次才回几两些辈]))|我们(?![的家]|{PERSON})|我俩")
+PERSON = rf"(?:(?:[大二三小老]|前|亲)?(?!{ZH.pattern('not_persons')}){ZH.pattern('persons')})"
+_OWN = re.compile(rf"我(?![的家们俩]|{PERSON}|[这那](?![就么样次才回几两些辈]))|我们(?![的家]|{PERSON})|我俩")
 _ADVERBS = re.compile(rf"{ZH.pattern('adverbs')}*")
 _ADVERB = re.compile(ZH.pattern("adverbs"))
 _PREDICATE = re.compile(ZH.pattern("predicates"))

@@ -7,12 +7,12 @@ from language.retell.parts import DATE, LISTENER, REPORTED, SPEAKER, Voice
 from language.words import ZH
 
 _PRONOUN = re.compile(
-    rf"(?P<who>[我你咱])(?P<plural>们俩|们两个|们|俩)?(?P<self>自己)?(?:(?P<home>家(?![乡务长族教具伙]))|(?P<person>(?:[大二三小老]|前|亲)?{PERSON}))?"
+    rf"(?P<who>[我你咱])(?P<plural>们俩|们两个|们|俩)?(?P<self>自己)?(?:(?P<home>家(?![乡务长族教具伙]))|(?P<person>{PERSON}))?"
 )
 # Reported words after a comma.
 PAUSED = "\ue804"
 _CLAUSE = re.compile(f"([，{REPORTED}{PAUSED}]?)([^，{REPORTED}{PAUSED}]*)")
-_ANOTHER_SUBJECT = re.compile("[你他她](?!的)")
+_ANOTHER_SUBJECT = re.compile("[你他她][^的]*$")
 _KIN: dict[str, str] = ZH.table("kin")
 _WORDS: dict[str, str] = ZH.table("frames")
 _TOGETHER = re.compile(ZH.pattern("reciprocal"))
@@ -32,6 +32,8 @@ def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
         speaking = is_own(clause) or (speaking and (lacks_subject(clause) or rest.startswith("说")))
         if continues and speaking and re.match("我(?![们俩]|自己)", rest):
             rest = ("自己" if mark == REPORTED and written.endswith("说") else "") + rest[1:]
+        elif speaking and not reported and rest.startswith("我") and not re.match("我[们俩]", rest):
+            rest = SPEAKER + rest[1:]
         written += {REPORTED: "", PAUSED: "，"}.get(mark, mark) + lead
         written = _with_names(written, rest, voice, whole=text, reflexive=speaking or reported)
     return _DATE_FIRST.sub(r"\1，", _DATE_SECOND.sub(rf"\1{SPEAKER}", written))
@@ -43,15 +45,15 @@ def _with_names(written: str, clause: str, voice: Voice, *, whole: str, reflexiv
         before, following = clause[: found.start()], clause[found.end() :]
         written += before[position:]
         position = found.end()
-        owns = bool(found["home"] or found["person"]) or following.startswith("的") or _is_noun(following)
+        owns = bool(found["home"] or found["person"]) or following.startswith("的")
         if found["who"] == "你":
             name = LISTENER + (_WORDS["others"] if found["plural"] and not owns else "")
         elif (found["plural"] or found["who"] == "咱") and not owns:
             name = _group(written, found, voice, whole)
-        elif reflexive and SPEAKER in written and not found["self"] and not _ANOTHER_SUBJECT.match(before):
+        elif reflexive and SPEAKER in written + before and not found["self"] and not _ANOTHER_SUBJECT.match(before):
             name = "自己"
         else:
-            name = ("，" if not owns and _is_topic(before, following) else "") + SPEAKER
+            name = ("，" if not owns and not _is_noun(following) and _is_topic(before, following) else "") + SPEAKER
         written += name + (found["self"] or "") + _owned(found, following)
     return written + clause[position:]
 
@@ -70,7 +72,7 @@ def _group(written: str, found: re.Match[str], voice: Voice, whole: str) -> str:
         return _WORDS["both"] if SPEAKER in written and LISTENER in written else f"{SPEAKER}和{LISTENER}"
     if "俩" in found[0] or _TOGETHER.search(whole):
         return _WORDS["both"] if SPEAKER in written else f"{SPEAKER}和{_WORDS['someone']}"
-    return _WORDS["others"] if SPEAKER in written else SPEAKER + _WORDS["others"]
+    return _WORDS["others"] if SPEAKER + _WORDS["others"] in written else SPEAKER + _WORDS["others"]
 
 
 def _owned(found: re.Match[str], following: str) -> str:
@@ -79,8 +81,14 @@ def _owned(found: re.Match[str], following: str) -> str:
     if found["home"]:
         if _is_noun(following) and not following.startswith(("人", "门", "楼")):
             return "的"
-        return "家" if following.startswith(("里", "门", "楼", "附近")) else "的家" if not following.startswith("的") else ""
-    return "的" if (found["plural"] or found["who"] == "咱") and _is_noun(following) and "的" not in following[:4] else ""
+        return (
+            "家"
+            if following.startswith(("里", "门", "楼", "附近"))
+            else "的家"
+            if not following.startswith("的")
+            else ""
+        )
+    return ""
 
 
 def _is_noun(text: str) -> bool:

@@ -13,12 +13,12 @@ LONGEST_SHORT_ANSWER = 12
 _FRAMES: dict[str, str] = ZH.table("frames")
 _TEMPLATES: dict[str, str] = ZH.table("answers")
 # These say more than the question's own words would: 怎么称呼
-_TEMPLATE_FIRST = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.JOB, Slot.ORIGIN, Slot.HOME)
+_TEMPLATE_FIRST = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.JOB, Slot.ORIGIN, Slot.HOME, Slot.ALLERGY)
 _END = r"[啊呀的哦呢啦哈]*(?:\W|$)"
 _YES = re.compile(rf"\W*{ZH.pattern('yes')}+{_END}")
 _NO = re.compile(rf"\W*{ZH.pattern('no')}+{_END}")
 _EITHER_WAY = re.compile(r"(?P<verb>\w{1,2})[不没](?P=verb)")
-_GAP = re.compile(rf"(?:{ZH.pattern('question_words')})(?P<measure>[个只口岁点号年天次位条本])?")
+_GAP = re.compile(rf"(?:{ZH.pattern('question_words')})(?P<measure>[个只口岁点号年天次位条本所家])?")
 _CLOSING = re.compile(r"(?:[吗么嘛](?<!什么)|(?<=了)没有?|(?<=过)没有?|不|[呀啊呢吧呐啦]|来着)+$")
 _NUMBER = re.compile(rf"[\d{CHINESE_DIGITS}]+")
 _TURNED = str.maketrans("我你", "你我")
@@ -27,14 +27,16 @@ _ADVERBS = re.compile(rf"(?:{ZH.pattern('times')}|现在|平时|一般|也|还|�
 
 def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> list[Piece] | None:
     """The answer as statements that need no question, or None if it needs none. `said` is the answer as typed."""
-    if any("我" in piece.text and len(piece.text) > 3 for piece in pieces[:2]):
+    if any(is_own(piece.text) or ("我" in piece.text and len(piece.text) > 3) for piece in pieces[:2]):
         return None
     turned = question.text.translate(_TURNED)
     stem = _CLOSING.sub("", turned)
     answer = pieces[0].text if pieces else ""
     is_polar = "还是" not in stem and (_EITHER_WAY.search(stem) or (stem != turned and not _GAP.search(stem)))
     if is_polar and (agrees := _agrees(said, answer, stem)) is not None:
-        echoed = len(answer) <= 3 and (answer.lstrip("不没").rstrip("了过的") in stem or _YES.match(answer) or _NO.match(answer))
+        echoed = len(answer) <= 3 and (
+            answer.lstrip("不没").rstrip("了过的") in stem or _YES.match(answer) or _NO.match(answer)
+        )
         more = pieces[1:] if echoed else pieces
         statement = _polar(stem, agrees)
         return [Piece(statement or _asked(turned, "是" if agrees else "不")), *more]
@@ -51,7 +53,11 @@ def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> l
 
 def from_slot(answer: str, voice: Voice) -> str | None:
     if voice.slot is Slot.AGE:
-        return "我" + re.sub(rf"({_NUMBER.pattern})(?=[了，]?$)", r"\1" if "岁" in answer else r"\1岁", answer) if _NUMBER.search(answer) else None
+        return (
+            "我" + re.sub(rf"({_NUMBER.pattern})(?=[了，]?$)", r"\1" if "岁" in answer else r"\1岁", answer)
+            if _NUMBER.search(answer)
+            else None
+        )
     template = _TEMPLATES.get(voice.slot or "")
     return template.format(answer) if template else None
 
@@ -60,7 +66,7 @@ def _is_thing(answer: str, voice: Voice) -> bool:
     words = tagged(answer)
     if any(tag in ("d", "ul") or word in ("不", "没", "是") for word, tag in words[1:]) and len(answer) > 3:
         return False
-    if re.match("[不没叫姓是在有住]|免贵|.*外号", answer):
+    if re.match("[不没叫姓是在有住]|免贵|.*外号|.*不[得了]", answer):
         return False
     return len(answer) <= 2 or not lacks_subject(answer) or voice.slot in (Slot.NAME, Slot.NICKNAME)
 
@@ -105,11 +111,17 @@ def _filled(stem: str, answer: str) -> str | None:
     before, after = stem[: gap.start()], stem[gap.end() :]
     if gap["measure"] and _NUMBER.fullmatch(answer):
         answer += gap["measure"]
-    elif after and gap[0] != "谁" and tagged(after)[0][1][0] == "n" and not _NUMBER.match(answer):
-        # 什么颜色: the answer names the kind of thing too.
+    elif _names_a_kind(before, gap[0], after) and not _NUMBER.match(answer):
         after = after[len(tagged(after)[0][0]) :]
     statement = before + answer + after
     return statement if "我" in statement else "我" + statement if lacks_subject(stem) else None
+
+
+def _names_a_kind(before: str, gap: str, after: str) -> bool:
+    """The 颜色 of 什么颜色, which the answer stands in for too. Not the 过敏 of 对什么过敏."""
+    if not after or re.fullmatch("谁|哪[里儿]?", gap) or before.endswith(("对", "跟", "和", "给", "被")):
+        return False
+    return tagged(after)[0][1][0] == "n" and not lacks_subject(after)
 
 
 def _asked(question: str, answer: str) -> str:

@@ -11,7 +11,7 @@ from language.script import HAN
 from language.words import ZH
 
 _FRAMES: dict[str, str] = ZH.table("frames")
-_rewritten = Rewrites(ZH)
+_REWRITES = Rewrites(ZH)
 _PARTICLES = "".join(ZH.words("particles"))
 _SPACE = re.compile(rf"(?<=[{HAN}])(?: +|, ?)(?=[{HAN}])")
 _OPENING_LINK = re.compile("^(?:但是?|不过|可是|而且|然后|所以|另外)")
@@ -19,6 +19,7 @@ _OPENING_LINK = re.compile("^(?:但是?|不过|可是|而且|然后|所以|另�
 _LONG_SPAN = re.compile("现在|目前|平时|从小|小时候|以前|之前|以后")
 _INTENDS = re.compile(rf"^(?:{ZH.pattern('intentions')})+")
 _UNPLANNED = re.compile(ZH.pattern("unplanned"))
+_PROMISING = re.compile(ZH.table("patterns")["promising"])
 _DONE = re.compile("[了过]|给你|送你|帮你|替你")
 
 
@@ -33,7 +34,7 @@ def state(pieces: list[Piece], voice: Voice) -> str:
 
 
 def _done(action: str) -> str:
-    action = re.sub(r"[ ,]+", "，", action)
+    action = _REWRITES.first(action, "note") or _SPACE.sub("，", action)
     return action if is_own(action) else "我" + action
 
 
@@ -41,14 +42,14 @@ def _said(pieces: list[Piece], voice: Voice, *, before: str) -> str:
     if len(pieces) > 1 and not voice.deed and _asks(pieces[-1]):
         pieces = pieces[:-1]
     texts = (_SPACE.sub("，", _without_particles(piece.text, voice)) for piece in pieces)
-    clauses = [clause for text in texts if (clause := _rewritten(text, "always"))]
+    clauses = [clause for text in texts if (clause := _REWRITES.every(text))]
     if not clauses:
         return _FRAMES["say"]
     clauses[0] = _spelled_out(_OPENING_LINK.sub("", clauses[0]) or clauses[0], voice)
     if voice.promises:
         return _promise(clauses)
-    for at, clause in enumerate(clauses if voice.deed else ()):
-        if (done := _rewritten(clause, voice.deed)) != clause:
+    for at, clause in enumerate(clauses):
+        if done := _REWRITES.first(clause, voice.deed):
             rest = "，".join(clauses[:at] + clauses[at + 1 :])
             return f"{done}，说{REPORTED}{rest}" if rest else done
     first, body = clauses[0], "，".join(clauses)
@@ -60,7 +61,8 @@ def _said(pieces: list[Piece], voice: Voice, *, before: str) -> str:
     if voice.act is Act.PLAN:
         plan = _planned(own) if own else None
         return "，".join([plan, *clauses[1:]]) if plan else _framed("say", body)
-    if before or voice.act not in (Act.FACT, Act.FIX, Act.EVENT, Act.STATE) or (voice.deed and not _DONE.search(first)):
+    is_done = voice.deed is not Deed.CARE and _DONE.search(first)
+    if before or voice.act not in (Act.FACT, Act.FIX, Act.EVENT, Act.STATE) or (voice.deed and not is_done):
         return _framed("tell" if voice.deed or voice.act is Act.ADVICE else "say", body, before)
     if own:
         return "，".join([own, *clauses[1:]])
@@ -73,6 +75,8 @@ def _spelled_out(clause: str, voice: Voice) -> str:
     value = clause.removeprefix("我")
     if voice.slot is Slot.NAME:
         is_bare = len(value) <= 4 and not re.search("[叫姓是的名]", value)
+    elif voice.slot is Slot.BIRTHDAY:
+        is_bare = len(value) <= 7 and "生" not in value
     else:
         is_bare = voice.slot is Slot.AGE or (value == clause and is_noun_phrase(value) and "过敏" not in value)
     return from_slot(value, voice) or clause if is_bare and "我" not in value else clause
@@ -88,7 +92,9 @@ def _with_subject(clause: str, voice: Voice) -> str | None:
     lead, rest = split_lead(clause)
     # What fills a slot is known to be about the speaker.
     is_theirs = voice.slot and (starts_with_adverb(rest) or rest.startswith(("有", "是")) or rest.endswith("过敏"))
-    if not (is_theirs or lacks_subject(clause)) or (voice.act is Act.STATE and "你" in clause and clause[0] not in "想喜爱好"):
+    if not (is_theirs or lacks_subject(clause)) or (
+        voice.act is Act.STATE and "你" in clause and clause[0] not in "想喜爱好"
+    ):
         return None
     return f"我{clause}" if _LONG_SPAN.match(lead) else f"{lead}我{rest}"
 
@@ -107,13 +113,13 @@ def _planned(clause: str) -> str | None:
         return None
     when, what = split_lead(rest[1:])
     what = _INTENDS.sub("", what)
-    if not what or _UNPLANNED.match(what) or not lacks_subject(what):
+    if not what or _UNPLANNED.match(what) or not lacks_subject(what) or re.match(".{1,2}[了好]", what):
         return None
-    return f"{_FRAMES['plan']}{lead}{when}{what.removesuffix('了')}"
+    return f"{_FRAMES['plan']}{lead}{when}{what if '把' in what else what.removesuffix('了')}"
 
 
 def _promise(clauses: list[str]) -> str:
-    body = "，".join(filter(None, (_rewritten(clause, "promise") for clause in clauses)))
+    body = "，".join(filter(None, (_PROMISING.sub("", clause) for clause in clauses)))
     return _framed("promise", body) if body else _FRAMES["vow"]
 
 

@@ -48,7 +48,7 @@ def words_of(text: str) -> list[str]:
     return _TOKEN.findall(text.lower())
 
 
-def clause_of(piece: Piece, voice: Voice) -> Clause:
+def clause_of(piece: Piece, voice: Voice, *, opens: bool = True) -> Clause:
     lead = LEAD.match(piece.text)
     assert lead
     rest = piece.text[lead.end() :]
@@ -64,7 +64,9 @@ def clause_of(piece: Piece, voice: Voice) -> Clause:
         return Clause(piece.text, Form.OWN)
     if _is_order(core, voice):
         return Clause(piece.text, Form.ORDER)
-    if subject := _dropped(core, voice, negated="not" in words[: len(words) - len(core)]):
+    subject = _dropped(core, voice, negated="not" in words[: len(words) - len(core)])
+    # After another clause, "starting in May" or "at my age" belongs to that clause.
+    if subject and (opens or subject not in ("I am", "I was") or core[0] in _STATES):
         form = Form.OWN if subject.startswith("I") else Form.OTHER
         return Clause(f"{lead[0]}{subject} {rest[0].lower()}{rest[1:]}", form, restored=True)
     return Clause(piece.text, Form.OTHER if has_verb(words) else Form.FRAGMENT)
@@ -72,18 +74,26 @@ def clause_of(piece: Piece, voice: Voice) -> Clause:
 
 def has_verb(words: list[str]) -> bool:
     """Whether a word after the first is plainly the verb of a clause."""
+    if len(words) > 1 and words[0] in _SUBJECTS - _DETERMINERS:
+        return True
     for at, word in enumerate(words[1:], 1):
         before, after = words[at - 1], words[at + 1] if at + 1 < len(words) else ""
-        if word in AUXILIARIES or word.endswith("'s") and (after in _OBJECTS or after in ("been", "got", "not")):
+        if word in AUXILIARIES or (word.endswith("'s") and (after in _OBJECTS or after in ("been", "got", "not"))):
             return True
         if before in _DETERMINERS - _SUBJECTS or before in _PREPOSITIONS or before == ",":
             continue
         tags = forms(word)
-        if "VBD" in tags and (not can_be(word, "NOUN") or after in _OBJECTS):
+        if "VBD" in tags and (not can_be(word, "NOUN") or after in _OBJECTS or words[0] in _DETERMINERS):
             return True
-        if tags & {"VB", "VBZ"} and (before in _SUBJECTS or after in _OBJECTS or not can_be(word, "NOUN")):
+        if "VB" in tags and word != "like" and before.endswith("s") and can_be(before, "NOUN") and after:
             return True
-        if "VBZ" in tags and after and (after in _PREPOSITIONS and after != "of" or words[0] in _DETERMINERS):
+        if (
+            tags & {"VB", "VBZ"}
+            and word != "like"
+            and (before in _SUBJECTS or after in _OBJECTS or not can_be(word, "NOUN"))
+        ):
+            return True
+        if "VBZ" in tags and after and ((after in _PREPOSITIONS and after != "of") or words[0] in _DETERMINERS):
             return True
     return False
 
@@ -104,7 +114,9 @@ def _is_order(words: list[str], voice: Voice) -> bool:
     addressed = voice.deed or voice.act in (Act.ADVICE, Act.CHAT, Act.PROMISE, Act.FORGET)
     if first == "don't":
         after = words[1] if len(words) > 1 else ""
-        return after in ("worry", "be", "tell", "ask", "forget", "you") or (bool(addressed) and after not in _NOT_ORDERS)
+        return after in ("worry", "be", "tell", "ask", "forget", "you") or (
+            bool(addressed) and after not in _NOT_ORDERS
+        )
     if first == "shut" and voice.deed:
         return True
     if first in _NOT_ORDERS or "VB" not in (tags := forms(first)) or "VBD" in tags or first in MODALS:
@@ -119,11 +131,12 @@ def _is_order(words: list[str], voice: Voice) -> bool:
 
 def _is_subject(words: list[str]) -> bool:
     """Whether the first word, which could be a verb, rather begins the subject of one: "work was hell"."""
-    if len(words) < 2 or words[1] in _OBJECTS:
+    if len(words) < 2 or (words[1] in _OBJECTS and not words[0].endswith("ing")):
         return False
     if words[1] not in AUXILIARIES and forms(words[1]) & {"VBD", "VBZ"} and (can_be(words[0], "NOUN")):
         return has_verb(words[:3]) and words[0] not in _COMMON_VERBS and "VBD" not in forms(words[0])
-    reach = next((at for at, word in enumerate(words[:6]) if word in _LINKS), 6)
+    furthest = 12 if words[0].endswith("ing") else 6
+    reach = next((at for at, word in enumerate(words[:furthest]) if word in _LINKS), furthest)
     return any(word in AUXILIARIES for word in words[1:reach])
 
 
@@ -132,8 +145,12 @@ def _dropped(words: list[str], voice: Voice, *, negated: bool) -> str:
     first, second = words[0], words[1] if len(words) > 1 else ""
     if first in _WEATHER:
         return "it is"
-    if first in MODALS and words[1:3] in (["be", "a"], ["be", "nice"], ["be", "the"]):
-        return "it"
+    if second in _WEATHER:
+        return "it" if "VBD" in forms(first) else ""
+    if second == "me" and "VBD" in forms(first):
+        return "it" if first in ("took", "cost", "made", "scared", "reminded") else ""
+    if first in ("would", "could", "might", "must") and second == "be" and words[2:]:
+        return "I" if words[2] in _STATES or words[2].endswith("ing") else "it"
     if first in AUXILIARIES:
         return "" if first in ("is", "isn't", "are", "has", "does", "doesn't", "were") else "I"
     if first in ("been", "seen", "done", "gotten"):
@@ -153,8 +170,10 @@ def _dropped(words: list[str], voice: Voice, *, negated: bool) -> str:
         return "" if is_noun else "I am"
     if "VBD" in tags:
         return "I was" if second in ("by", "of") and first not in _NOT_PASSIVE else "I"
-    if "VB" in tags and second and not negated:
+    if "VB" in tags and second not in ("", "of") and not negated:
         is_verb = first in _COMMON_VERBS or first in _NOT_ORDERS or second in _OBJECTS or not can_be(first, "NOUN")
-        about_self = voice.act is not Act.EVENT or first in _NOT_ORDERS
+        about_self = (voice.act is not Act.EVENT or first in _NOT_ORDERS) and (
+            first != "like" or second not in ("i", "a")
+        )
         return "I" if is_verb and about_self and voice.slot not in (Slot.NAME, Slot.NICKNAME) else ""
     return ""

@@ -12,11 +12,14 @@ _WORDS = re.compile(rf"({UNSAID}|(?<![\w/.@#]){WORD}(?![\w/@]|\.\w))")
 _THEY = {"i": "they", "me": "them", "my": "their", "mine": "theirs", "myself": "themselves"}
 _WE = {"we": "i", "us": "me", "our": "my", "ours": "mine", "ourselves": "myself"}
 _YOU = {"you": "i", "your": "my", "yours": "mine", "yourself": "myself", "yourselves": "myself"}
+_FRAMES: dict[str, str] = EN.table("frames")
 _PREPOSITIONS = EN.words("prepositions")
 _DETERMINERS = EN.words("determiners")
 _REPORTING = EN.words("reporting", "subordinators", "conjunctions", "question_words")
 _COMMON_VERBS = EN.words("common_verbs")
 _QUESTION_WORDS = EN.words("question_words")
+_AMOUNTS = EN.words("counts", "determiners") | {"all", "most", "many", "few", "none"}
+_OTHERS = frozenset({"me", "my", "we", "our", "they", "them", "their"})
 _MINES = EN.words("mines")
 _OBJECTS = _DETERMINERS | {"me", "you", "him", "her", "it", "us", "them"}
 _TOGETHER = re.compile(rf"\b{EN.pattern('reciprocal')}\b", re.IGNORECASE)
@@ -49,6 +52,7 @@ class _Sentence:
     # Of the speaker's last appearance as a subject.
     _singular: bool = True
     _group_named: bool = False
+    _listener_acts: bool = False
 
     def __post_init__(self) -> None:
         self._plain = [word.lower() for word in self.words]
@@ -69,7 +73,7 @@ class _Sentence:
 
     def _speaker(self, at: int, case: str) -> None:
         taken = "they" in self._plain or "their" in self._plain
-        by_name = case != "myself" and (not self._named or taken or self._after(at) == "and" and case == "i")
+        by_name = case != "myself" and (not self._named or taken or (self._after(at) == "and" and case == "i"))
         self.words[at] = SPEAKER + ("'s" if case in ("my", "mine") else "") if by_name else _THEY[case]
         # After "the player's sister", "they" could be either.
         self._named = self._named or case != "my"
@@ -78,19 +82,35 @@ class _Sentence:
             self._agree(at, singular=by_name)
 
     def _listener(self, at: int, case: str) -> None:
-        self.words[at] = _THEY[case] if case == "myself" else LISTENER + ("'s" if case in ("my", "mine") else "")
+        # "Told Wren to mind their step" is clear while "their" can be nobody else's.
+        is_clear = self._listener_acts and self._plain.count("i") <= 1 and _OTHERS.isdisjoint(self._plain)
+        by_name = case != "myself" and not (case == "my" and is_clear)
+        self.words[at] = LISTENER + ("'s" if case in ("my", "mine") else "") if by_name else _THEY[case]
+        self._listener_acts = (
+            self._listener_acts
+            or case == "i"
+            or ((self._before(at), case) == ("told", "me") and self._after(at) != "that")
+        )
         if case == "i":
             self._agree(at, singular=True)
 
     def _group(self, at: int, case: str) -> None:
         """The speaker alone stands for "we", where that is true too and nothing shows who else is meant."""
         with_listener = self.voice.deed or self.voice.promises or "you" in self._plain
-        somebody = _SOMEBODY.search(" ".join(self._plain[:at]).replace("i and", "I and"))
-        if self._group_named or (self._named and (somebody or case == "my")):
+        somebody = _SOMEBODY.search(" ".join(self._plain[:at]))
+        if (
+            case == "me"
+            and self._before(at) == "of"
+            and self._before(at - 1) in _AMOUNTS
+            and not with_listener
+            and not self._group_named
+        ):
+            self.words[at] = f"{SPEAKER}'s {_FRAMES['group']}"
+        elif self._group_named or (self._named and (somebody or case == "my")):
             self.words[at] = _THEY[case]
         elif case in ("i", "me") and (with_listener or _TOGETHER.search(self.text)) and not somebody:
             self.words[at] = f"{'they' if self._named and case == 'i' else SPEAKER} and "
-            self.words[at] += LISTENER if with_listener else EN.table("frames")["someone"]
+            self.words[at] += LISTENER if with_listener else _FRAMES["someone"]
             self._named = self._group_named = True
         else:
             self._speaker(at, case)
@@ -112,17 +132,20 @@ class _Sentence:
             return not (at > 1 and before and self.words[at - 1].istitle() and not self._has_verb(at))
         if self._plain[at] == "mine":
             is_thing = before in _DETERMINERS or before in ("to", "i", "we") or before in _MINES
-            return not is_thing and not self.words[at].istitle() or not before
+            return (not is_thing and not self.words[at].istitle()) or not before
         return True
 
     def _has_verb(self, at: int) -> bool:
         verb = self._verb_after(at)
         return verb is not None and (self._plain[verb] in AUXILIARIES or bool(forms(self._plain[verb])))
 
+    def _around(self, at: int) -> tuple[str, str]:
+        return f"{self._before(at)} {self._plain[at]}", f"{self._plain[at]} {self._after(at)}"
+
     def _verb_after(self, at: int) -> int | None:
         while after := self._after(at):
             at += 1
-            if not is_adverb(after) and after not in ("all", "both"):
+            if not is_adverb(after) and after != "both" and "no longer" not in self._around(at):
                 return at
         return None
 
@@ -162,7 +185,7 @@ class _Sentence:
             return
         for at in range(verb + 1, len(self.words)):
             word = self._plain[at]
-            if word in ("i", "you", "we", "they", UNSAID) and self._has_verb(at) or word in MODALS:
+            if (word in ("i", "you", "we", "they", UNSAID) and self._has_verb(at)) or word in MODALS:
                 return
             if (word == "to" and "VB" in forms(self._after(at))) or set(self.gaps[at]) & set(";:."):
                 return

@@ -14,15 +14,21 @@ LONGEST_SHORT_ANSWER = 8
 
 _INVERTED = re.compile(
     rf"(?:(?P<asked>{EN.pattern('question_words')}(?: [\w'-]+){{0,3}}?) )?(?P<auxiliary>{any_of(AUXILIARIES)}) "
-    r"(?P<subject>(?:I|you|we|he|she|it|they|there|that)\b|(?:your|my) (?:favou?rite )?[\w'-]+) ?(?P<rest>.*)",
+    r"(?P<subject>(?:that|this|the) (?!an? |the |your |my |why |what )[\w-]+(?=$| yours| mine)|(?:I|you|we|he|she|it|they|there|that)\b|(?:your|my) (?:favou?rite )?[\w'-]+) ?(?P<rest>.*)",
     re.IGNORECASE,
 )
 _OPPOSITE = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself"}
 _OPPOSITE |= {"your": "my", "yours": "mine", "yourself": "myself"}
-_YES = re.compile(rf"\W*{EN.pattern('yes')}(?:\W+I (?:do|am|have|did|can|was))?(?:\s*[^\w\s']|\s*$| (?=I\b))", re.I)
-_NO = re.compile(rf"\W*{EN.pattern('no')}(?:\s*[^\w\s']|\s*$| (?=I\b))", re.I)
+_YES = re.compile(
+    rf"\W*{EN.pattern('yes')}(?:\W+I (?:do|am|have|did|can|was))?(?:\s*[^\w\s']|\s*$| (?=I\b)|(?<=\bye[sp]) |(?<=yeah) )",
+    re.I,
+)
+_NO = re.compile(rf"\W*{EN.pattern('no')}(?:\s*[^\w\s']|\s*$| (?=I\b)|(?<=nope) |(?<=nah) )", re.I)
 _PREPOSITIONS = EN.words("prepositions")
 _NEGATIONS = EN.words("negations")
+_COUNTS = EN.words("counts")
+_AROUND_A_VALUE = re.compile(r"^it is | (?:works|is fine|will do)$")
+_FRAMES: dict[str, str] = EN.table("frames")
 _TEMPLATES: dict[str, str] = EN.table("answers")
 # These say more than the question's own words would: "What do you do?"
 _TEMPLATE_FIRST = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.JOB, Slot.ORIGIN, Slot.ALLERGY, Slot.FEAR)
@@ -75,34 +81,49 @@ def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> l
     if asked and not asked.asked and (yes or no) and " or " not in asked.rest:
         statement = asked.statement(negative=bool(no))
         return [Piece(statement if no else re.sub(r"\b(?:any|ever) ", "", statement).replace(" any", " some")), *more]
-    if pieces and ", " in pieces[0].text:
-        pieces = [*(replace(pieces[0], text=text) for text in pieces[0].text.split(", ", 1)), *pieces[1:]]
-    if pieces and (len(words_of(pieces[0].text)) > LONGEST_SHORT_ANSWER or not _is_bare(pieces[0], voice)):
+    if not pieces:
+        return [Piece(_when_asked(question, asked, "yes" if yes else "no"))] if yes or no else None
+    answer, comma, afterthought = pieces[0].text.partition(", ")
+    if len(words_of(answer)) > LONGEST_SHORT_ANSWER or not _is_bare(replace(pieces[0], text=answer), voice):
         return None
-    answer = pieces[0].text if pieces else "yes" if yes else "no" if no else ""
-    if not answer:
-        return None
-    words = words_of(answer)
-    if pieces and _NEGATIONS.isdisjoint(words):
-        filled = _filled(asked, answer) if asked else None
-        if statement := (filled if voice.slot not in _TEMPLATE_FIRST else None) or from_slot(answer, voice) or filled:
-            return [Piece(statement), *pieces[1:]]
-    if (who := re.fullmatch(r"(?i)who is (.+)", question.text)) and pieces:
-        return [Piece(f"{_turned(who[1], 'me')} is {answer}"), *pieces[1:]]
-    turned = _turned(question.text, "me")
-    about = asked.indirect() if asked else f"“{turned}?”" if turned == question.text else f"({turned}?)"
-    return [Piece(f"I was asked {about} and said {answer}"), *pieces[1:]]
+    statement = None
+    if _NEGATIONS.isdisjoint(words_of(answer)):
+        filled = _filled(asked, answer) if asked else _who(question.text, answer)
+        statement = (filled if voice.slot not in _TEMPLATE_FIRST else None) or from_slot(answer, voice) or filled
+    return [Piece((statement or _when_asked(question, asked, answer)) + comma + afterthought), *pieces[1:]]
 
 
 def from_slot(answer: str, voice: Voice) -> str | None:
-    answer = answer.removeprefix("it is ")
+    answer, comma, afterthought = _AROUND_A_VALUE.sub("", answer).partition(", ")
     words = words_of(answer)
     if not voice.slot or not words or words[0] in _PREPOSITIONS or "my" in words:
         return None
     if voice.slot is Slot.AGE and not re.fullmatch(EN.table("patterns")["age"], answer, re.IGNORECASE):
         return None
-    template = _TEMPLATES.get(voice.slot)
-    return template.format(answer) if template else None
+    shape = "counted" if _is_counted(answer) else "word" if len(words) == 1 else ""
+    template = _TEMPLATES.get(f"{voice.slot}_{shape}") or _TEMPLATES.get(voice.slot)
+    return template.format(_mid_sentence(answer)) + comma + afterthought if template else None
+
+
+def _when_asked(question: Piece, asked: Question | None, answer: str) -> str:
+    turned = _turned(question.text, "me")
+    about = asked.indirect() if asked else f"“{turned}?”" if turned == question.text else f"({turned}?)"
+    return _FRAMES["answer"].format(question=about, answer=_mid_sentence(answer))
+
+
+def _who(question: str, answer: str) -> str | None:
+    found = re.fullmatch(r"(?i)who (is )?(.+)", _turned(question, "me"))
+    return found and (f"{found[2]} is {answer}" if found[1] else f"{answer} {found[2]}")
+
+
+def _is_counted(answer: str) -> bool:
+    first = answer.split()[0].lower()
+    return first in _COUNTS or first.isdigit()
+
+
+def _mid_sentence(answer: str) -> str:
+    first = answer.split()[0].lower()
+    return answer[0].lower() + answer[1:] if first in _COUNTS or is_adverb(first) else answer
 
 
 def _is_bare(piece: Piece, voice: Voice) -> bool:
@@ -138,7 +159,11 @@ def _filled(question: Question, answer: str) -> str | None:
     asked, words = question.asked.split()[:2], question.rest.split()
     placed = words_of(answer)[0] in _PREPOSITIONS
     if not asked:
-        statement, gaps = re.subn(r"\bany(?:thing|one| \w+)\b", lambda _: answer, question.statement(), count=1)
+        if _is_counted(answer) and question.statement().startswith("I have "):
+            return f"I have {_mid_sentence(answer)}"
+        statement, gaps = re.subn(
+            r"\bany(?:thing|one|(?: other)? \w+)\b", lambda _: answer, question.statement(), count=1
+        )
         return statement if gaps and not placed else None
     if asked[0] in ("why", "whose") or (asked[0] == "how" and asked[1:] not in (["many"], ["old"])):
         return None
@@ -149,7 +174,9 @@ def _filled(question: Question, answer: str) -> str | None:
         return None if placed else f"{question.statement()} {answer}"
     if asked[0] in ("where", "when") or asked[1:] == ["time"]:
         if not placed and asked[0] == "where":
-            answer = ("to " if re.search(r"\b(?:go|going|headed|moving|move|travel)\b", question.rest) else "in ") + answer
+            answer = (
+                "to " if re.search(r"\b(?:go|going|headed|moving|move|travel)\b", question.rest) else "in "
+            ) + answer
         return f"{question.statement()} {'at ' if asked[1:] == ['time'] and not placed else ''}{answer}"
     if placed or "do" in words or "doing" in words:
         return None

@@ -11,6 +11,7 @@ _SPELLINGS: dict[str, str] = EN.table("spellings")
 _STARTS = EN.words("subordinators", "conjunctions", "reporting")
 _DETERMINERS = EN.words("determiners")
 _PREPOSITIONS = EN.words("prepositions")
+_BEFORE_ILL = {"feel", "felt", "fell", "got", "very", "so", "been"}
 _WORD = re.compile(rf"(?<![\w/.@#]){WORD}(?![\w/@]|\.\w)")
 _CONTRACTED = re.compile(r"(i|you|we|he|she|it|they|that|there|who|what|where|how|here)'(d|s)")
 
@@ -34,12 +35,12 @@ def _respelled(word: str, before: str, after: list[str]) -> str:
     # "ID" and "IM" are not "I'd" and "I'm", but a shouted "YOU" is "you".
     if word.isupper() and len(word) <= 2 and plain != "i":
         return word
-    if plain == "lets" and before and before not in _STARTS:
+    if plain == "lets" and not (after and "VB" in forms(after[0])):
         return word
     plain = _SPELLINGS.get(plain, plain)
     verb = next((following for following in after if not is_adverb(following)), "")
     opens = not before or before in _STARTS
-    if plain in ("ill", "id") and (opens or (before not in _DETERMINERS | AUXILIARIES and not forms(before))):
+    if plain in ("ill", "id") and (opens or before not in _DETERMINERS | AUXILIARIES | _BEFORE_ILL):
         if "VB" in forms(verb) or verb == "rather" or (plain == "id" and "VBN" in forms(verb)):
             plain = "I will" if plain == "ill" else "i'd"
     elif plain == "ur" or (plain == "your" and after[:1] in (["a"], ["an"], ["the"], ["so"], ["not"], ["such"])):

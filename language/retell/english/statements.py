@@ -16,47 +16,55 @@ from language.words import EN
 LONGEST_QUOTED = 80
 
 _FRAMES: dict[str, str] = EN.table("frames")
-_rewritten = Rewrites(EN)
+_REWRITES = Rewrites(EN)
 _SPEAKER = re.compile(r"\b(?:I|me|my|mine|myself|we|us|our)\b", re.IGNORECASE)
 _LISTENER = re.compile(r"\byou(?:rs?|rself)?\b", re.IGNORECASE)
 # A name, a number or a date, which needs no question to show what it is.
-_BARE_VALUE = re.compile(r"(?:it is )?(?:[A-Z\d][\w'-]*|[a-z]+ \d+\w*|\w+ty[- ]\w+)(?: [A-Z\d][\w'-]*){0,2}")
-_PLAIN_SLOTS = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY)
+_BARE_VALUE = re.compile(r"(?:it is )?(?:[A-Z\d][\w'-]*|[a-z]+ \d+\w*|\w+ty[- ]\w+)(?: [A-Z\d][\w'-]*){0,2}(?:, .*)?")
+_PLAIN_SLOTS = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.HOME, Slot.ORIGIN)
+_PROMISING = re.compile(EN.table("patterns")["promising"], re.IGNORECASE)
+_GOT = re.compile(rf"(?<=^I )got(?= {EN.pattern('determiners')} (?![\w ]*(?:[{DATE}]|when\b|ago\b)))")
 _DATED = re.compile(f"[{DATE}]")
 _CONTINUES = re.compile(rf"(?:{EN.pattern('conjunctions', 'subordinators', 'prepositions')}|which|who|where)\b")
+_DEPENDENT = re.compile(rf"(?:\S+ ){{0,2}}{EN.pattern('subordinators')}\b")
 _PREPOSITION = re.compile(rf"{EN.pattern('prepositions')}\b")
 _HABIT = re.compile(r"\b(?:always|never|usually|often|sometimes)\b")
-_PERSONS = EN.words("persons")
-_FUNCTION_WORDS = EN.words("determiners", "not_names", "prepositions", "subordinators", "subjects") | AUXILIARIES
+_PARENTS = EN.words("parents")
+_FUNCTION_WORDS = (
+    EN.words("determiners", "not_names", "prepositions", "subordinators", "subjects", "counts") | AUXILIARIES
+)
 
 
 def state(pieces: list[Piece], voice: Voice) -> str:
     told: list[str] = []
     for action, group in groupby(pieces, lambda piece: piece.action):
         if action:
-            told += [tenses.acted(piece.text) or _said([piece], Voice(Act.EVENT), framed=False) for piece in group]
+            told += map(_done, group)
         else:
             told.append(_said(list(group), voice, framed=bool(told)))
     return _joined([Clause(text, Form.OWN if text.startswith("I ") else Form.OTHER, restored=True) for text in told])
 
 
+def _done(action: Piece) -> str:
+    told = _REWRITES.first(action.text, "note") or tenses.acted(action.text)
+    return told or _said([action], Voice(Act.EVENT), framed=False)
+
+
 def _said(pieces: list[Piece], voice: Voice, *, framed: bool) -> str:
-    is_name = voice.slot in (Slot.NAME, Slot.NICKNAME) and _BARE_VALUE.fullmatch(pieces[0].text)
-    texts = (piece.text if is_name else _uncapitalised(piece.text) for piece in pieces)
-    pieces = [replace(piece, text=_rewritten(text, "always")) for piece, text in zip(pieces, texts, strict=True)]
-    clauses = [clause_of(piece, voice) for piece in pieces if piece.text]
+    is_bare = voice.slot in _PLAIN_SLOTS and _BARE_VALUE.fullmatch(pieces[0].text)
+    texts = (piece.text if is_bare else _uncapitalised(piece.text) for piece in pieces)
+    pieces = [replace(piece, text=_REWRITES.every(text)) for piece, text in zip(pieces, texts, strict=True)]
+    clauses = [clause_of(piece, voice, opens=not at) for at, piece in enumerate(pieces) if piece.text]
     if len(clauses) > 1 and clauses[-1].form is Form.QUESTION and not voice.deed:
         clauses.pop()
     if not clauses:
         return _FRAMES["promise" if voice.promises else "say"]
-    if clauses[0].form is not Form.OWN and _BARE_VALUE.fullmatch(clauses[0].text) and voice.slot in _PLAIN_SLOTS:
-        statement = from_slot(clauses[0].text, voice)
-        clauses[0] = Clause(statement, Form.OWN) if statement else clauses[0]
+    if clauses[0].form is not Form.OWN and is_bare and (statement := from_slot(clauses[0].text, voice)):
+        clauses[0] = Clause(statement, Form.OWN)
     if voice.promises:
         return _promise(clauses)
     for at, clause in enumerate(clauses):
-        occasion = voice.deed or ("sorry" if not at and voice.act is Act.EVENT else "")
-        if (done := _rewritten(clause.text, occasion)) != clause.text:
+        if done := _REWRITES.first(clause.text, voice.deed):
             rest = clauses[:at] + clauses[at + 1 :]
             return f"{done}, saying {_joined(rest)}" if rest else done
     if voice.deed in _FRAMES and not (voice.deed is Deed.THREAT and tenses.is_past(clauses[0].text)):
@@ -68,7 +76,8 @@ def _said(pieces: list[Piece], voice: Voice, *, framed: bool) -> str:
     first, body = clauses[0], _joined(clauses)
     if first.form in (Form.ORDER, Form.QUESTION):
         return body
-    if first.form is Form.FRAGMENT and not any(clause.form is Form.OWN for clause in clauses):
+    is_about_own = first.text.startswith(("my ", "our ")) and len(first.text.split()) > 3
+    if first.form is Form.FRAGMENT and not is_about_own and not any(clause.form is Form.OWN for clause in clauses):
         return _fragment(body, voice)
     if voice.deed or framed:
         stands = not framed and first.form is Form.OWN and tenses.is_past(first.text)
@@ -114,8 +123,10 @@ def _plan(clauses: list[Clause]) -> str:
 
 
 def _promise(clauses: list[Clause]) -> str:
-    clauses = [replace(clause, text=_rewritten(clause.text, "promise")) for clause in clauses]
-    clauses = [clause_of(Piece(clause.text), Voice(Act.PROMISE)) for clause in clauses if clause.text]
+    texts = (
+        _PROMISING.sub("", re.sub(r"^I (?:promise|swear|vow) to (?!you\b)", "I will ", each.text)) for each in clauses
+    )
+    clauses = [clause_of(Piece(text), Voice(Act.PROMISE)) for text in texts if text]
     if not clauses:
         return _FRAMES["vow"]
     if first := tenses.promised(clauses[0].text):
@@ -126,9 +137,13 @@ def _promise(clauses: list[Clause]) -> str:
 
 
 def _in_its_day(text: str, voice: Voice) -> str:
-    if voice.act is Act.STATE and not voice.deed and not _HABIT.search(text):
+    if voice.act is Act.STATE and not voice.deed and not _HABIT.search(text) and not tenses.is_standing(text):
         return tenses.backshifted(text)
-    passing = voice.act is Act.EVENT and (_DATED.search(text) or tenses.is_under_way(text))
+    if voice.slot is Slot.NAME:
+        return _REWRITES.first(text, "name") or text
+    if voice.lasting:
+        return _GOT.sub("have", text)
+    passing = voice.act is Act.EVENT and not voice.deed and (_DATED.search(text) or tenses.is_under_way(text))
     return tenses.backshifted(text) if passing else text
 
 
@@ -143,9 +158,11 @@ def _joined(clauses: list[Clause]) -> str:
         elif _CONTINUES.match(text) and not (form is Form.OWN and _PREPOSITION.match(text)):
             written += (" " if text.startswith(("and ", "because ")) else ", ") + text
         elif form is previous is Form.OWN and text.startswith("I ") and (clause.restored or form is not clause.form):
-            written += f"{' and' if number == len(clauses) - 1 else ','} {UNSAID}{text[1:]}"
+            link = "," if number < len(clauses) - 1 else ", and" if " and " in written else " and"
+            written += f"{link} {UNSAID}{text[1:]}"
         else:
-            written += (", " if Form.FRAGMENT in (form, previous) else "; ") + text
+            is_dependent = Form.FRAGMENT in (form, previous) or _DEPENDENT.match(clauses[number - 1].text)
+            written += (", " if is_dependent else "; ") + text
         previous = form
     return written
 
@@ -153,10 +170,10 @@ def _joined(clauses: list[Clause]) -> str:
 def _as_statement(clause: Clause) -> str:
     text = LEAD.sub("", clause.text, count=1) if not _DATED.match(clause.text) else clause.text
     if clause.form is Form.ORDER:
-        return _rewritten(text, "order")
+        return _REWRITES.first(text, "order") or text
     if clause.form is not Form.QUESTION:
         return clause.text
-    if (request := _rewritten(text, "request")) != text:
+    if request := _REWRITES.first(text, "request"):
         return request
     question = parse(text)
     return f"I asked {question.indirect()}" if question else _reported("I asked", [Clause(text, Form.FRAGMENT)])
@@ -166,7 +183,9 @@ def _uncapitalised(text: str) -> str:
     """A capital that only marks the start of a sentence."""
     first, _, rest = text.partition(" ")
     word = first.lower().strip(",:").removesuffix("'s")
-    if first == "I" or word in _PERSONS or first[1:] != first[1:].lower():
+    if first == "I" or word in _PARENTS or first[1:] != first[1:].lower():
         return text
     may_be_name = rest[:1].isupper() and not rest.startswith("I ")
-    return first.lower() + text[len(first) :] if word in _FUNCTION_WORDS or (is_known(word) and not may_be_name) else text
+    return (
+        first.lower() + text[len(first) :] if word in _FUNCTION_WORDS or (is_known(word) and not may_be_name) else text
+    )

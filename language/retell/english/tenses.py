@@ -6,13 +6,15 @@ from language.retell.english.forms import words_of
 from language.retell.english.spelling import WORD
 from language.retell.english.verbs import AUXILIARIES, can_be, forms, inflect, is_adverb
 from language.retell.parts import DATE
-from language.words import EN
+from language.words import EN, any_of
 
 _ADVERBS = rf"(?:{EN.pattern('adverbs')} |\w+ly )*"
 _OWN = re.compile(rf"(?P<subject>.*?\b(?:I|[Ww]e) )(?P<adverbs>{_ADVERBS})(?P<verb>{WORD}) ?(?P<rest>.*)")
 _UNDER_WAY = re.compile(rf"(?P<adverbs>{_ADVERBS})(?P<verb>\w+ing)\b ?(?P<rest>.*)")
 _BACKSHIFT: dict[str, str] = EN.table("backshift")
-_SHIFTABLE = re.compile(rf"(?<!\bto )(?<!'t )(?<!ould )(?<!\bwill )(?<!\bcan )(?<!\bnot )\b(?:{'|'.join(_BACKSHIFT)})(?![\w'])")
+_SHIFTABLE = re.compile(
+    rf"(?P<governed>\b(?:to|me|us|a|the|{any_of(AUXILIARIES)}) {_ADVERBS})?\b(?P<verb>{any_of(_BACKSHIFT)})(?![\w'])"
+)
 _DESTINATIONS = EN.words("destinations")
 _NOT_DOINGS = EN.words("not_orders")
 _INTENTIONS = EN.words("intentions")
@@ -20,11 +22,22 @@ _INTENTIONS = EN.words("intentions")
 
 def backshifted(text: str) -> str:
     """Because "I am tired" is true of its day only."""
-    return _SHIFTABLE.sub(lambda verb: _BACKSHIFT[verb[0]], text)
+
+    def shifted(found: re.Match[str]) -> str:
+        before, verb = found["governed"] or "", found["verb"]
+        return backshifted(before) + (verb if before and verb in ("have", "feel", "can", "will") else _BACKSHIFT[verb])
+
+    return _SHIFTABLE.sub(shifted, text)
 
 
 def is_under_way(text: str) -> bool:
     return bool(re.search(rf"\b(?:am|is|are) {_ADVERBS}\w+ing\b", text))
+
+
+def is_standing(text: str) -> bool:
+    """In the past tense, "I hate wind" would say that it is over."""
+    own = _OWN.match(text)
+    return bool(own and own["verb"] not in _BACKSHIFT and own["subject"] in ("I ", "we "))
 
 
 def is_past(text: str) -> bool:
@@ -54,7 +67,7 @@ def planned(text: str) -> str | None:
         return f"{subject}planned {'not ' if 'not' in doing['adverbs'] else ''}{what}".strip()
     if verb == "have" or (verb == "got" and re.search(f"[{DATE}]", rest)):
         rest = rest.removeprefix("got ")
-        if rest.startswith("to "):
+        if rest.startswith(("to ", "tickets", "a ticket")):
             return f"{subject}had {rest}"
         return None if forms(rest.partition(" ")[0]) == {"VBD", "VBN"} else f"{subject}was due to have {rest}"
     if verb not in AUXILIARIES and forms(verb) <= {"VB", "VBP"} and verb not in _NOT_DOINGS:
@@ -93,7 +106,7 @@ def acted(text: str) -> str | None:
         is_next = joined and forms(bare) & tags & {"VB", "VBZ"} and _is_verb(" ".join(words[at:]), "VBZ" in tags)
         if (at == first and "VBD" not in tags) or is_next:
             words[at] = word.replace(bare, inflect(bare, "VBD"))
-    return "I " + " ".join(words)
+    return "I " + " ".join(words).replace(" doesn't ", " didn't ")
 
 
 def _infinitive(modal: str, rest: str) -> str:
