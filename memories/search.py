@@ -57,9 +57,7 @@ def topic_matches(bond: Bond, topics: Sequence[str]) -> Matches:
 
     embeddings = Embeddings(get_embedder())
     embedded = [row for row in (*turns, *excerpts, *triples) if row.vector is not None]
-    embeddings.keep(
-        [row.embedded_text() for row in embedded], np.array([row.vector.to_numpy() for row in embedded], np.float32)
-    )
+    embeddings.keep([row.embedded_text() for row in embedded], np.array([row.vector for row in embedded], np.float32))
     texts = list({row.embedded_text() for row in (*turns, *excerpts, *triples)} | {task.words for task in tasks})
     touched = set(compress(texts, touches_topics(texts, topics, embeddings)))
 

@@ -61,7 +61,8 @@ def on_timeline(memories: QuerySet[Memory]) -> QuerySet[Memory]:
 
 def in_sections(memories: QuerySet[Memory]) -> QuerySet[Memory]:
     fits = [When(rule, then=number) for number, (_title, rule) in enumerate(SECTIONS)]
-    return memories.annotate(section=Case(*reversed(fits), default=OTHER_THINGS)).order_by("section", "-said_at", "-id")
+    sorted_in = memories.annotate(section=Case(*reversed(fits), default=OTHER_THINGS))
+    return sorted_in.order_by("section", "status", "-said_at", "-id")
 
 
 def original_words() -> QuerySet[Excerpt]:

@@ -26,6 +26,9 @@ def rebuild(bond: Bond, memory: Memory) -> bool:
     text = basis[0].telling if memory.form == Memory.Form.SINGLE else summarise(memory, basis)
     if text is None:
         return False
+    # The player's or the game's own wording is an excerpt too, and goes with it.
+    if not any(excerpt.start == excerpt.end for excerpt in excerpts):
+        memory.origin = Memory.Origin.INFERRED
     if memory.origin == Memory.Origin.INFERRED:
         memory.text = text
         source = basis[0] if memory.form == Memory.Form.SINGLE else basis[-1]
@@ -45,7 +48,7 @@ def rebuild(bond: Bond, memory: Memory) -> bool:
 
 
 # Dropping another memory may have changed these since this one was loaded.
-_NOT_REBUILT = {"id", "status", "replaced_by"}
+_NOT_REBUILT = {"id", "status", "replaced_by", "challenges"}
 
 
 def recount(bond: Bond, memory: Memory) -> None:

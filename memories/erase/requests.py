@@ -26,6 +26,7 @@ from memories.models import (
 from memories.models.bond import HUSH
 from memories.relationship import settle
 from memories.tombstones import bury, id_stone, line_stone
+from memories.working import drop_undo
 
 _CONTENTS: tuple[type[Model], ...] = (RelationshipChange, Excerpt, Memory, Turn, Triple, Task, PlayDay)
 
@@ -56,6 +57,7 @@ def erase(
             bond.hushed_until = last.arrived_at + HUSH
             bond.save(update_fields=["hushed_until"])
         clear_turns(bond.turns.filter(pk__in=[turn.pk for turn in plan.turns]))
+        drop_undo(bond)
         settle(bond)
         ledger.append(entry)
     return plan
@@ -67,6 +69,7 @@ def clear_bond(bond: Bond) -> None:
         stones = _empty(bond)
         settle(bond)
         reshape(bond)
+        drop_undo(bond)
         ledger.append(ledger.Entry(scope="contents", uid=bond.uid, stones=stones))
 
 

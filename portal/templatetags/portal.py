@@ -19,7 +19,7 @@ CLOTHS = 6
 @register.filter
 def locale(text: str) -> str:
     """For `lang`, so that a line is set in its own language's type and read out in its voice."""
-    return wording.LOCALES[language_of(text)]
+    return wording.LOCALES[language_of(str(text))]
 
 
 @register.filter

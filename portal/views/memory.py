@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from memories import edit
+from memories.erase import plan_erasure
 from memories.models import Bond, Memory
 from portal.cards import cards_for, original_words
 from portal.forms import CorrectionForm, MemoryForm
@@ -49,7 +50,8 @@ def correct(request: PortalRequest, bond: Bond, uid: UUID) -> HttpResponse:
             edit.correct(bond, uid, form.cleaned_data["text"])
             # Other cards may have rested on the old words.
             return done(request, "corrected", _address(bond, uid))
-    context = {"bond": bond, "memory": memory, "form": form, "most": edit.MAX_MEMORY_LENGTH}
+    entwined = [other for other in plan_erasure(bond, memories=[memory]).memories if other != memory]
+    context = {"bond": bond, "memory": memory, "entwined": entwined, "form": form, "most": edit.MAX_MEMORY_LENGTH}
     template = "portal/correct.html#form" if request.htmx else "portal/correct.html"
     return render(request, template, context, status=REFUSED if form.is_bound else 200)
 
