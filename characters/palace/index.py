@@ -53,8 +53,8 @@ class PalaceIndex:
         self.vectors = vectors
         self.weights = np.array([entry.weight for entry in entries], np.float32)
         self.is_secret = np.array([entry.is_secret for entry in entries], bool)
-        self.is_core = np.array([entry.tier == PalaceEntry.Tier.CORE for entry in entries], bool)
-        open_core = (entries[row] for row in np.flatnonzero(self.is_core & ~self.is_secret))
+        self.is_open_core = np.array([entry.tier == PalaceEntry.Tier.CORE for entry in entries], bool) & ~self.is_secret
+        open_core = (entries[row] for row in np.flatnonzero(self.is_open_core))
         self.open_core = sorted(open_core, key=lambda entry: -entry.weight)
         self.triggers = TriggerTable(entry.phrases for entry in entries)
         terms = np.concatenate([term_ids(()), *(entry.terms for entry in entries)])

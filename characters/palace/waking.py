@@ -20,16 +20,18 @@ MOST_WOKEN = 3
 TRIGGER_SHARE = 0.15
 WORDS_SHARE = 0.2
 WEIGHT_SHARE = 0.02
-# For core entries, when she is asked who she is.
-IDENTITY_SHARE = 0.15
+# For the closest core entry, when she is asked who she is.
+IDENTITY_SHARE = 0.18
 # Without a trigger, an entry must reach a floor. A line about her needs less likeness than one about anything else.
 FLOOR = 0.28
 FLOOR_ABOUT_HER = 0.14
+SECRET_FLOOR = 0.35
 # What the floor rises by as the line becomes sure to be small talk.
 SMALL_TALK_RISE = 0.4
 SURELY_SMALL_TALK = 0.9
 # Entries this far behind the best stay asleep.
 MARGIN = 0.18
+SECRET_MARGIN = 0.08
 # Entries this alike speak of the same thing, and may disagree about it.
 SAME_SUBJECT = 0.52
 SHORTLIST = 12
@@ -117,11 +119,14 @@ def stir(character: Character, text: str, embeddings: Embeddings, gist: Gist) ->
         "meaning": index.vectors @ embeddings.one(text),
         "trigger": TRIGGER_SHARE * triggered,
         "words": WORDS_SHARE * (1 - np.exp(-shared / 2)),
-        "intent": IDENTITY_SHARE * (index.is_core & (gist.intent == Intent.IDENTITY)),
+        "intent": np.zeros(len(index.entries)),
         "weight": WEIGHT_SHARE * index.weights / HEAVIEST,
     }
+    if gist.intent == Intent.IDENTITY and index.open_core:
+        closest = np.where(index.is_open_core, parts["meaning"] + parts["trigger"] + parts["words"], -1).argmax()
+        parts["intent"][closest] = IDENTITY_SHARE
     scores = np.add.reduce(list(parts.values()))
-    awake = np.flatnonzero(triggered | (scores >= np.maximum(_floors(index, text, gist), scores.max() - MARGIN)))
+    awake = np.flatnonzero(triggered | (scores >= _floors(index, scores, text, gist)))
     if len(awake) > SHORTLIST:
         awake = np.sort(awake[np.argpartition(-scores[awake], SHORTLIST)[:SHORTLIST]])
     found = {}
@@ -132,12 +137,15 @@ def stir(character: Character, text: str, embeddings: Embeddings, gist: Gist) ->
     return _heavier_first(found, index)
 
 
-def _floors(index: PalaceIndex, text: str, gist: Gist) -> np.ndarray:
-    about_her = gist.intent in ABOUT_HER or speaks_to_listener(text)
-    floor = FLOOR_ABOUT_HER if about_her else FLOOR
+def _floors(index: PalaceIndex, scores: np.ndarray, text: str, gist: Gist) -> np.ndarray:
+    """The score that each entry needs."""
+    rise = SMALL_TALK_RISE * gist.small_talk
+    floor = FLOOR_ABOUT_HER if gist.intent in ABOUT_HER or speaks_to_listener(text) else FLOOR
+    # Measured from the best open entry, since a secret that she withholds must not leave her with nothing to say.
+    for_open = max(floor + rise, scores.max(where=~index.is_secret, initial=0) - MARGIN)
     # A faint likeness to a secret would make her evasive about nothing, unless the line is probing for one.
-    secret_floor = floor if gist.intent == Intent.SORE_SPOT else FLOOR
-    return np.where(index.is_secret, secret_floor, floor) + SMALL_TALK_RISE * gist.small_talk
+    for_secret = max((FLOOR if gist.intent == Intent.SORE_SPOT else SECRET_FLOOR) + rise, scores.max() - SECRET_MARGIN)
+    return np.where(index.is_secret, for_secret, for_open)
 
 
 def _heavier_first(found: dict[int, Woken], index: PalaceIndex) -> list[Woken]:

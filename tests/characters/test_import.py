@@ -23,7 +23,9 @@ AS_SAVED = {
     "gbk": CLEAN.encode("gbk"),
     "utf-16 with tabs": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "title and blanks": f"[草稿] 记忆库;;\n\n{CLEAN.replace(',', ';')};;;\n\n".encode(),
-    "other headers": 'Is Secret?, WEIGHT ,内容 / Content,Trigger 1,Trigger 2\nYes,7.0,"我最怕打雷，一响就躲。",打雷,雷声'.encode(),
+    "other headers": (
+        'Is Secret?, WEIGHT ,内容 / Content,Trigger 1,Trigger 2\nYes,7.0,"我最怕打雷，一响就躲。",打雷,雷声'
+    ).encode(),
     "xlsx": workbook(
         ["闻秋白"],
         [],

@@ -94,6 +94,13 @@ def test_a_secret_needs_affinity_and_privacy_even_at_the_core(odile):
     assert SECRET in reply["context"] and SECRET not in reply["persona"] and reply["withheld"] == 0
 
 
+def test_a_withheld_secret_does_not_silence_an_open_entry(odile):
+    odile.add("I dream of the day when I burn this lighthouse down.", triggers=["dream"], weight=10, is_secret=True)
+    odile.add("I hope to build a boat some day.")
+    reply = odile.play.recall("What do you dream of doing some day?")
+    assert reply["withheld"] == 1 and "boat" in reply["palace"][0]["content"]
+
+
 @pytest.mark.parametrize(("threshold", "affinity", "told"), [(0, 0, True), (90, 89, False), (90, 90, True)])
 def test_an_entry_can_set_its_own_threshold(odile, threshold, affinity, told):
     odile.add(SECRET, triggers=["cargo"], is_secret=True, secret_threshold=threshold)
