@@ -26,7 +26,7 @@ from memories.models import (
 from memories.models.bond import HUSH
 from memories.relationship import settle
 from memories.tombstones import bury, id_stone, line_stone
-from memories.working import drop_undo
+from memories.working.undo import drop_undo
 
 _CONTENTS: tuple[type[Model], ...] = (RelationshipChange, Excerpt, Memory, Turn, Triple, Task, PlayDay)
 
