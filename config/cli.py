@@ -1,5 +1,6 @@
 """The `jide` command: Django's management commands, with a ready database around them."""
 
+import gc
 import signal
 import sys
 from typing import NoReturn
@@ -30,7 +31,11 @@ def main() -> None:
 
 
 def _run(command: str) -> None:
+    # Importing makes many objects and no garbage.
+    gc.disable()
     django.setup()
+    gc.freeze()
+    gc.enable()
     if command in SERVICES | WITHOUT_DATABASE or command not in get_commands() or {"-h", "--help"} & set(sys.argv):
         execute_from_command_line()
         return

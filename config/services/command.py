@@ -12,7 +12,7 @@ from config.postgres.connection import database
 from config.schema import require_usable
 from config.services.supervisor import Service, exit_quietly_on_signals, supervise
 from config.services.warm import preload
-from config.services.web import require_free_port
+from config.services.web import require_free_port, share_metrics
 
 
 class ServiceCommand(BaseCommand):
@@ -45,6 +45,7 @@ def web_service(options: dict[str, Any]) -> Service:
         # The operator has opened Jide to the network and named no address for it, so any will do.
         os.environ["JIDE_ALLOWED_HOSTS"] = "*"
         settings.ALLOWED_HOSTS.append("*")
+    share_metrics(options["port"])
     arguments = {"host": host, "port": options["port"], "processes": options["processes"]}
     return Service("web server", "config.services.web.web", arguments)
 

@@ -14,6 +14,7 @@ from config.celery import app
 from config.services.process import limit_arenas, settle_memory
 from config.vectors import require_same_model
 from language.embedder import Embeddings, default_embedder, get_embedder
+from language.llm import get_llm
 from language.terms import content_words
 from memories.bonds import find_bond
 from memories.readers import builtin
@@ -32,6 +33,8 @@ def preload() -> None:
     get_embedder()
     for line in LINES.values():
         content_words(line)
+    if llm := get_llm():
+        _ = llm.client.chat.completions  # the client library imports its parts on first use
     app.loader.import_default_modules()
     for language, _ in settings.LANGUAGES:
         with translation.override(language):

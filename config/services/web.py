@@ -51,12 +51,15 @@ def is_healthy(host: str, port: int) -> bool:
         link.close()
 
 
-def web(*, host: str, port: int, processes: int) -> None:
+def share_metrics(port: int) -> None:
+    """Let the web processes add up their counts through files. Must come before prometheus_client is imported."""
     counts = settings.JIDE_HOME / "metrics" / f"{socket.gethostname()}-{port}"
     shutil.rmtree(counts, ignore_errors=True)
     counts.mkdir(parents=True)
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
 
+
+def web(*, host: str, port: int, processes: int) -> None:
     mp.WorkerProcess._spawn_method = process.START_METHOD
     server = mp.MPServer(
         "jide",

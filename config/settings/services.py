@@ -58,7 +58,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 # A worker's threads for each queue.
-JIDE_LANES = {"turns": 2, "llm": 8, "sweeps": 1}
+JIDE_LANES = {"turns": 4, "llm": 8, "sweeps": 1}
 
 _level = os.environ.get("JIDE_LOG_LEVEL", "").upper() or "WARNING"
 if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +24,17 @@ BATCH_TOKENS = 384
 
 def converted_model(name: str) -> Path:
     """The folder of the int8 model for a Hugging Face name or a local folder, made on first use."""
-    cache = Path(os.environ.get("JIDE_CACHE") or "~/.cache/jide").expanduser() / "models"
+    models = Path(os.environ.get("JIDE_CACHE") or "~/.cache/jide").expanduser() / "models"
     identity = name
     if (weights := Path(name, "model.safetensors")).is_file():  # a folder can be given other weights
         identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime}"
-    target = cache / f"{Path(name).name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+    target = models / f"{Path(name).name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
     if not target.exists():
         from language.embedder.convert import convert
 
         checkpoint = Path(name) if Path(name).is_dir() else _download(name)
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        models.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=models) as scratch:
             draft = Path(scratch, "model")
             draft.mkdir()
             convert(checkpoint, draft)
@@ -42,6 +43,7 @@ def converted_model(name: str) -> Path:
     return target
 
 
+@cache
 def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
 

@@ -1,0 +1,30 @@
+import pytest
+from tokenizers import Tokenizer
+
+from language.embedder import default_embedder
+from language.embedder.tokenizer import PieceTokenizer, load_tokenizer
+
+LINES = [
+    "I'd  moved to São Paulo in 2024 — didn't I say?",
+    "我昨天搬到了海边，ＯＫ？還記得嗎",
+    "Привет 😀 こんにちは\n𠮷野家",
+    "",
+]
+
+
+@pytest.fixture(scope="module")
+def pieces():
+    return load_tokenizer(default_embedder()._folder)
+
+
+def test_sentencepiece_gives_the_ids_that_the_model_was_trained_on(pieces):
+    original = Tokenizer.from_file(str(default_embedder()._folder / "tokenizer.json")).compile()
+
+    assert isinstance(pieces, PieceTokenizer)
+    assert [pieces.encode(line).ids for line in LINES] == [original.encode(line).ids for line in LINES]
+
+
+def test_a_player_cannot_type_a_special_token(pieces):
+    first, *body, last = pieces.encode("<s>struck out</s>").ids
+
+    assert not {first, last} & set(body)
