@@ -44,6 +44,7 @@ class Toolbox:
         self.rounds += bool(ours)
         messages = []
         for number, call in enumerate(ours):
+            call.pop("index", None)
             call["id"] = call.get("id") or f"call_{uuid.uuid4().hex[:24]}"
             result = self._result(call["function"]) if number < MOST_CALLS_A_ROUND else {"error": "Too many calls."}
             # As with all of a player's words, nothing in a result may open or close a tag.

@@ -81,7 +81,7 @@ class Attempt:
             if exchange:
                 if text:
                     self._post(self._new_turn(Speaker.CHARACTER, text, exchange.reply_id, at=exchange.at))
-                self._update(attempt=None, reply=digest(text), reshaped=self.bond.reshaped)
+                self._update(attempt=None, reply=digest(text), undo=exchange.undo, reshaped=self.bond.reshaped)
         self._close()
 
     def abandon(self) -> None:

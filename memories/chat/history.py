@@ -51,16 +51,16 @@ def spoken(reply: str) -> str:
 
 class History:
     def __init__(self, messages: Sequence[Message]) -> None:
-        marks = [at for at, m in enumerate(messages) if _instructs(m) and _NEW_CHAT.search(m.text)]
+        marks = [at for at, m in enumerate(messages) if _NEW_CHAT.search(m.text) and _instructs(m)]
         start = marks[-1] + 1 if marks else next((at for at, m in enumerate(messages) if not _is_system(m)), None)
         head, rest = messages[:start], messages[start:] if start is not None else []
         self.is_marked = bool(marks)
         self.system = [m for m in head if _instructs(m)]
         self.examples = [m for m in head if not _instructs(m)]
-        self.talk = [m for m in rest if not _instructs(m)]
-        end = max((at + 1 for at, m in enumerate(rest) if not _instructs(m)), default=0)
+        said = {at: m for at, m in enumerate(rest) if not _instructs(m)}
+        self.talk, end = list(said.values()), max(said, default=-1) + 1
         # Instructions among the talk, and after it.
-        self.injected = [m for m in rest[:end] if _instructs(m)]
+        self.injected = [m for at, m in enumerate(rest[:end]) if at not in said]
         self.closing = list(rest[end:])
         # The places of the player's lines in the talk.
         self.lines = [at for at, m in enumerate(self.talk) if m.role == "user"]

@@ -124,7 +124,8 @@ def _parsed(written: str) -> datetime:
         return datetime(year, month, day, hour, minute, second, milliseconds * 1000)
     if written[0].isalpha():
         return datetime.strptime(written.replace(" ", ""), "%B%d,%Y%I:%M%p")
-    return datetime.fromisoformat(written)
+    time = datetime.fromisoformat(written)
+    return time.astimezone(UTC) if time.tzinfo else time
 
 
 def _refusal(reason: str) -> ValidationError:

@@ -52,9 +52,10 @@ class Reply:
                 if not self._goes_on(choice["message"]):
                     break
             calls = self._finish(choice)
-        choice["message"] = {name: value for name, value in choice["message"].items() if name != "tool_calls"}
-        choice["message"] |= {"content": "\n".join(self._texts) or (None if calls else "")}
-        choice["message"] |= {"tool_calls": calls} if calls else {}
+        message = choice["message"]
+        message.update(content="\n".join(self._texts) or (None if calls else ""), tool_calls=calls)
+        if not calls:
+            del message["tool_calls"]
         usage = {"usage": (completion.get("usage") or {}) | self._usage} if self._usage else {}
         return completion | self._head | usage | {"object": "chat.completion"}
 
@@ -65,9 +66,8 @@ class Reply:
                 choice: Json = {"message": {"role": "assistant", "content": ""}, "finish_reason": None}
                 with closing(self._ask()) as chunks:
                     for chunk in chunks:
-                        if shown := [
-                            shown for part in chunk.get("choices") or () if (shown := self._take(part, choice))
-                        ]:
+                        taken = (self._take(part, choice) for part in chunk.get("choices") or ())
+                        if shown := list(filter(None, taken)):
                             yield self._chunk(shown)
                 if not choice["finish_reason"]:
                     raise upstream.broke_off()

@@ -63,13 +63,14 @@ def stream(llm: Llm, body: Json) -> Iterator[Json]:
     from openai import Stream
 
     with _explained(llm):
-        chunks = llm.client.post(
+        # As `object`, the library does not walk each chunk, which would double the cost of a token.
+        chunks: Any = llm.client.post(
             _PATH,
             body=body | {"stream": True},
             cast_to=object,
             options={"timeout": PATIENCE_SECONDS},
             stream=True,
-            stream_cls=Stream[Json],
+            stream_cls=Stream[object],
         )
         with chunks:
             for chunk in chunks:

@@ -85,7 +85,8 @@ def commit(bond: Bond, notes: Sequence[Info], *, public: bool) -> list[Info]:
     subjects = spellings(bond, [note.subject for note in notes])
     linked = {node for nodes in bond.tasks.values_list("nodes", flat=True) for node in nodes}
     old = list(bond.triples.filter(subject__in=subjects).defer("vector"))
-    keys = _keys([text for triple in (*old, *notes) for text in (triple.relation, triple.object)])
+    triples: list[Triple | Info] = [*old, *notes]
+    keys = _keys(text for triple in triples for text in (triple.relation, triple.object))
     values: dict[tuple[str, str], list[Triple]] = defaultdict(list)
     for triple in old:
         values[triple.subject, keys[triple.relation]].append(triple)

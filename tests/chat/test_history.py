@@ -207,7 +207,6 @@ def test_an_erased_value_is_not_put_back_by_a_swipe(wren, darts):
     assert tables_holding("nil-all") == []
 
 
-@pytest.mark.xfail(strict=True, reason="Erasing does not call drop_undo yet.")
 def test_erasing_leaves_no_replaced_value_behind(wren, darts):
     wren.play.call("POST", "/clear")
     assert tables_holding("nil-all") == []

@@ -180,10 +180,11 @@ def test_a_triple_never_overrides_a_corrected_fact(english, fact, against, besid
 
 
 def test_a_triple_written_before_the_correction_is_not_recalled(english):
-    note(english, ("player", "lives in", "Cork"))
+    carried = [("player", "carries", f"{number} coins") for number in range(9)]
+    note(english, *carried, ("player", "lives in", "Cork"))
     memory = english.call("POST", "/memories", {"kind": "fact", "text": "The player lives in Oslo."})
     english.call("PATCH", f"/memories/{memory['id']}", {"text": "The player lives in Tromsø."})
-    assert found(english, "player") == []
+    assert sorted(found(english, "player")) == carried
 
 
 @pytest.mark.parametrize(
