@@ -53,7 +53,7 @@ def _run(target: str, parent: int, arguments: dict[str, Any]) -> None:
         with one_line_errors():
             function: Callable[..., None] = import_string(target)
             function(**arguments)
-    except Exception as error:
+    except Exception as error:  # multiprocessing would print its message
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(1)
 
