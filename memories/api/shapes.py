@@ -24,6 +24,9 @@ class _ShapeSchema(OpenApiSerializerExtension):
     target_class = _Shape
     match_subclasses = True
 
+    def get_identity(self, auto_schema: AutoSchema, direction: Any) -> str:
+        return self.target.dataclass.__name__
+
     def map_serializer(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
         adapter: TypeAdapter = TypeAdapter(self.target.dataclass)
         schema = adapter.json_schema(ref_template="#/components/schemas/{model}", mode="serialization")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from characters.sql import Query, rows
 from language.labels import Feeling, Intent, Topic
-from memories.models import Bond, Memory
+from memories.models import Bond, Memory, Speaker
 from memories.present import MemoryOut, fields_of
 from memories.recall.cue import Cue
 from memories.recall.ranking import Explanation, Ranked
@@ -105,7 +105,8 @@ def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) ->
     others = [item for item in found if own_turn is None or {words.source for words in item.words} != {own_turn}]
     best = max((item.ranked.explanation.relevance for item in others), default=0)
     for item in others:
-        match, mentioned = item.ranked.explanation, item.memory.mentioned_at
+        match, memory = item.ranked.explanation, item.memory
+        mentioned = memory.mentioned_at or (memory.said_at if memory.speaker == Speaker.CHARACTER else None)
         close = match.relevance >= best - SAY_MARGIN
         if cue.is_question and close and match.strength >= (SAY_UNASKED if item.is_painful else SAY_WHEN_ASKED):
             item.say = True

@@ -12,20 +12,24 @@ OPENING_LINES = 3
 
 class Layout:
     def __init__(self, lines: np.ndarray, line_of: Rows) -> None:
-        opens = np.concatenate([[True], lines["conversation"][1:] != lines["conversation"][:-1]])
+        order = np.argsort(lines["conversation"], kind="stable")
+        opens = np.diff(lines["conversation"][order], prepend=-(2**62)) != 0
         number = np.cumsum(opens) - 1
+        places = np.arange(len(lines)) + GAP * number
         # Places.
-        self.of_line: Rows = np.arange(len(lines)) + GAP * number
+        self.of_line: Rows = np.empty_like(places)
+        self.of_line[order] = places
         self.of_excerpt: Rows = self.of_line[line_of]
         self.of_question: Rows = self.of_line[lines["asks"]]
-        self.starts: Rows = self.of_line[opens]
-        self.size = int(self.of_line[-1]) + 1
+        self.starts: Rows = places[opens]
+        self.size = int(places[-1]) + 1
         # By place.
         self.conversation: Rows = np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=self.size))
         self.length = self.spread(lines["length"])
         self.log_length = np.log1p(self.length)
         self.asks = self.spread(lines["asks"])
-        self.opening = self.spread(np.exp(np.maximum(self.starts[number] - self.of_line, -60) / OPENING_LINES))
+        depth = np.minimum(np.arange(self.size) - self.starts[self.conversation], 60)
+        self.opening = np.exp(-depth / OPENING_LINES, dtype=np.float32)
 
     def spread(self, by_line: np.ndarray) -> np.ndarray:
         by_place = np.zeros(self.size, np.float32)

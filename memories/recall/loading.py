@@ -68,7 +68,10 @@ MEMORY = _Record(
     id=("i8", "id"),
     replaced_by=("i8", "coalesce(replaced_by_id, 0)"),
     touched_on=_ordinal("touched_on"),
-    topics=("i4", " | ".join(f"coalesce(1 << (array_position({_array(Topic)}, topics[{n}]) - 1), 0)" for n in (1, 2))),
+    topics=(
+        "i4",
+        " | ".join(f"coalesce(1 << (array_position({_array(Topic)}, topics[{n}]) - 1), 0)" for n in (1, 2, 3)),
+    ),
     importance=("i2", "case when starred then 10 else importance end"),
     status=_code("status", STATUSES),
     speaker=_code("speaker", SPEAKERS),

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from characters.models import Character
-from language.labels import Intent, Slot, Topic
+from language.labels import Intent
 from memories.models import Memory, Speaker
+from memories.recall.bearing import bearing
 from memories.recall.cue import Cue
 from memories.recall.index import Index
-from memories.recall.loading import SLOTS, SPEAKERS, STATUSES, TOPIC_BITS
+from memories.recall.loading import SPEAKERS, STATUSES
 from memories.recall.signals import signals_of
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
@@ -26,10 +27,6 @@ VAGUE_DEED_BONUS = 2.0
 
 # The strength that finds a faded memory.
 STRONG_CUE = 0.35
-
-# Facts that a character should think of unasked when their topic comes up, and the topics that each always has.
-CAUTIONS = {Slot.ALLERGY: 0, Slot.DIET: TOPIC_BITS[Topic.FOOD], Slot.FEAR: 0, Slot.CONDITION: 0, Slot.DISLIKE: 0}
-LIKELY_TOPIC = 0.4
 
 ACTIVE, FADED, OUTDATED = (
     STATUSES.index(s) for s in (Memory.Status.ACTIVE, Memory.Status.FADED, Memory.Status.OUTDATED)
@@ -76,7 +73,7 @@ def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bo
     timeless = (memories["importance"] - TIMELESS_FROM) / (10 - TIMELESS_FROM)
     recent = for_recency * character.recency_weight * np.maximum(0.5 ** (age / RECENCY_HALF_LIFE), timeless)
 
-    status, bears = memories["status"], _bearing(memories, cue)
+    status, bears = memories["status"], bearing(memories, cue, strength)
     adjustment = BEARING_BONUS * bears - FADED_PENALTY * (status == FADED)
     adjustment += FORMER_BONUS * cue.asks_former * (status == OUTDATED) + VAGUE_DEED_BONUS * vague * memories["is_deed"]
     if not cue.asks_former:
@@ -116,13 +113,3 @@ def _hand_down(memories: np.ndarray, *signals: np.ndarray) -> None:
     for row, heir in zip(old, np.searchsorted(memories["id"], memories["replaced_by"][old]), strict=True):
         for signal in signals:
             signal[heir] = max(signal[heir], signal[row] + 0.01)
-
-
-def _bearing(memories: np.ndarray, cue: Cue) -> np.ndarray:
-    """The player's facts that matter to what is being proposed: the allergy, when it is dinner."""
-    bears = np.zeros(len(memories), bool)
-    topics = sum(TOPIC_BITS[topic] for topic, chance in cue.gist.topics.items() if chance >= LIKELY_TOPIC)
-    if topics and cue.gist.intent == Intent.PROPOSAL:
-        for slot, implied in CAUTIONS.items():
-            bears |= (memories["slot"] == SLOTS.index(slot)) & ((memories["topics"] | implied) & topics > 0)
-    return bears & memories["about_player"] & (memories["status"] == ACTIVE)

@@ -2,12 +2,14 @@
 
 from language.dates import find_periods
 from language.embedder import Embeddings
+from language.judge import gist
 from language.labels import Deed
 from language.script import folded, language_of
 from language.terms import search_terms, term_ids
 from memories.importance import emotion_of, weigh
 from memories.models import Bond, Excerpt, Memory, Speaker, Turn
 from memories.readers.proposals import Proposal, Span
+from memories.recall.bearing import CAUTIONS, LIKELY_TOPIC
 from memories.remember.reading import Result
 from memories.wording import has_sign
 
@@ -29,7 +31,7 @@ def draft_memory(bond: Bond, turn: Turn, proposal: Proposal, deed: Deed | None, 
         act=proposal.act,
         deed=deed or "",
         feeling=proposal.feeling or "",
-        topics=list(proposal.topics),
+        topics=_topics(proposal, result.embeddings),
         slot=proposal.slot or "",
         value=proposal.value,
         tentative=proposal.tentative,
@@ -44,6 +46,16 @@ def draft_memory(bond: Bond, turn: Turn, proposal: Proposal, deed: Deed | None, 
     weigh(memory, consequence=proposal.importance, outlook=result.outlook, vector=result.embeddings.one(words))
     memory.emotion = proposal.emotion or emotion_of(memory)
     return memory
+
+
+def _topics(proposal: Proposal, embeddings: Embeddings) -> list[str]:
+    """An allergy is a matter of health, but what it is to decides when it matters: shellfish, at dinner."""
+    topics = list(proposal.topics)
+    if proposal.slot in CAUTIONS and proposal.value:
+        chances = gist(proposal.value, embeddings).topics
+        likeliest = max(chances, key=chances.__getitem__)
+        topics[:0] = [likeliest] * (chances[likeliest] >= LIKELY_TOPIC)
+    return list(dict.fromkeys(topics))
 
 
 def draft_excerpt(memory: Memory, turn: Turn, span: Span, embeddings: Embeddings, *, is_detail: bool) -> Excerpt:

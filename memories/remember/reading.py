@@ -15,6 +15,7 @@ from memories.models import Bond, Excerpt, Memory, Tally, Turn
 from memories.readers import builtin
 from memories.readers import llm as llm_reader
 from memories.readers.proposals import Cast, KnownFact, Line, Passage, Reading
+from memories.recall.bearing import CAUTIONS
 from memories.tally import tally
 
 logger = logging.getLogger(__name__)
@@ -52,7 +53,8 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
     embeddings = Embeddings(get_embedder())
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
     pieces = {turn.pk: _pieces(turn, reading) for turn, reading in zip(turns, readings, strict=True)}
-    embeddings.of([piece for texts in pieces.values() for piece in texts])
+    cautions = [p.value for reading in readings for p in reading.proposals if p.slot in CAUTIONS]
+    embeddings.of([*cautions, *(piece for texts in pieces.values() for piece in texts)])
     return Result(turns, readings, earlier, list(facts), pieces, embeddings, outlook_of(bond.character))
 
 

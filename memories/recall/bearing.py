@@ -1,0 +1,24 @@
+"""The player's facts that bear on what is being proposed: the allergy, when it is dinner."""
+
+import numpy as np
+
+from language.labels import Intent, Slot, Topic
+from memories.models import Memory
+from memories.recall.cue import Cue
+from memories.recall.loading import SLOTS, STATUSES, TOPIC_BITS
+
+CAUTIONS = (Slot.ALLERGY, Slot.DIET, Slot.FEAR, Slot.CONDITION, Slot.DISLIKE)
+LIKELY_TOPIC = 0.3
+# Without a topic in common, this much of a match will do: the fear of heights, when it is climbing.
+NEAR_STRENGTH = 0.25
+
+_CODES = [SLOTS.index(slot) for slot in CAUTIONS]
+
+
+def bearing(memories: np.ndarray, cue: Cue, strength: np.ndarray) -> np.ndarray:
+    if cue.gist.intent != Intent.PROPOSAL:
+        return np.zeros(len(memories), bool)
+    proposed = sum(TOPIC_BITS[topic] for topic, chance in cue.gist.topics.items() if chance >= LIKELY_TOPIC)
+    topics = memories["topics"] | (memories["slot"] == SLOTS.index(Slot.DIET)) * TOPIC_BITS[Topic.FOOD]
+    current = memories["about_player"] & (memories["status"] == STATUSES.index(Memory.Status.ACTIVE))
+    return current & np.isin(memories["slot"], _CODES) & ((topics & proposed > 0) | (strength >= NEAR_STRENGTH))
