@@ -14,7 +14,8 @@ from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
 from characters.admin.scope import OwnGamesMixin
-from memories.models import Bond, Memory, Turn
+from memories.erase import holdings
+from memories.models import Bond
 
 TEMPLATES = "admin/memories/"
 
@@ -42,12 +43,9 @@ def count_of(rows: QuerySet, link: str) -> Coalesce:
     return Coalesce(Subquery(own.values("count"), output_field=IntegerField()), 0)
 
 
-def holdings(bonds: QuerySet[Bond]) -> dict[str, int]:
-    return {
-        _("bonds"): bonds.count(),
-        _("memories"): Memory.objects.filter(bond__in=bonds).count(),
-        _("turns"): Turn.objects.filter(bond__in=bonds).count(),
-    }
+def counts_in(bonds: QuerySet[Bond]) -> dict[str, int]:
+    held = holdings(bonds)
+    return {_("bonds"): bonds.count(), _("memories"): held.memories, _("turns"): held.turns}
 
 
 class OperatorsAdmin(OwnGamesMixin, ModelAdmin):
@@ -83,7 +81,6 @@ class RecordsAdmin(OperatorsAdmin):
 
     ordering = ["-pk"]
     list_per_page = 50
-    show_full_result_count = False
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return may_watch(request)

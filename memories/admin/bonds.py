@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.decorators import method_decorator
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -15,7 +16,7 @@ from unfold.decorators import display
 
 from characters.admin.scope import OwnGamesFilter
 from memories.admin.access import may_read_memories, read_memories
-from memories.admin.base import RecordsAdmin, count_of, holdings, may_erase, may_run
+from memories.admin.base import RecordsAdmin, count_of, counts_in, may_erase, may_run
 from memories.admin.figures import Census
 from memories.admin.runs import run_by_hand
 from memories.erase import erase_bonds, erase_player
@@ -34,7 +35,7 @@ class ErasingAdmin(RecordsAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[list, dict, set, list]:
         """Counts only: Django's own page would list every row."""
-        return [], holdings(self.bonds_of([row.pk for row in objs])), set(), []
+        return [], counts_in(self.bonds_of([row.pk for row in objs])), set(), []
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         self.delete_queryset(request, self.model.objects.filter(pk=obj.pk))
@@ -142,8 +143,8 @@ class PlayerAdmin(ErasingAdmin):
         return player.active_count
 
     @display(description=_("First seen"))
-    def first_seen(self, player: Player) -> Any:
-        return player.created_at
+    def first_seen(self, player: Player) -> str:
+        return date_format(player.created_at)
 
     def bonds_of(self, rows: Any) -> QuerySet[Bond]:
         return Bond.objects.filter(player__in=rows)

@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.forms import modelform_factory
 from django.utils.translation import gettext as _
 
 from characters.models import Game
@@ -12,17 +12,18 @@ from memories.consolidate.fading import FADES_AT, LIFESPANS, Curve
 
 PLOTTED = {2: GREY, 4: AMBER, 5: VIOLET, 6: BLUE, 7: TEAL}
 # The same at any pace, so that a change of pace is seen to move the lines.
-DAYS_PLOTTED = 180
+DAYS_PLOTTED = 200
+
+_PaceForm = modelform_factory(Game, fields=["forgetting_pace"])
 
 
 def curve_context(pace: Any) -> dict[str, Any]:
     """For a pace as it was typed. There is no plot for one that could not be saved."""
-    try:
-        curve = Curve(Game._meta.get_field("forgetting_pace").formfield().clean(pace))  # type: ignore[union-attr]
-        Game._meta.get_field("forgetting_pace").run_validators(curve.pace)  # type: ignore[union-attr]
-    except ValidationError:
+    form = _PaceForm({"forgetting_pace": pace})
+    if not form.is_valid():
         return {}
-    days = list(range(DAYS_PLOTTED + 1))
+    curve = Curve(form.instance.forgetting_pace)
+    days = list(range(DAYS_PLOTTED))
     series = [
         Series(str(importance), [round(100 * curve.strength(day, importance), 1) for day in days], colour)
         for importance, colour in PLOTTED.items()

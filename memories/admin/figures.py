@@ -15,6 +15,7 @@ from memories.models import Memory, Tally, Turn
 from memories.models.memory import MOST_IMPORTANT
 
 DAYS_SHOWN = 30
+FEWEST_DAYS = 7
 # Counting memories reads them all, so a count this large is kept for a while.
 CACHED_FROM = 50_000
 CACHE_SECONDS = 300
@@ -120,8 +121,13 @@ class Activity:
         return self._chart("bar", (_("Calls"), Measure.LLM_CALLS, BLUE), (_("Failures"), Measure.LLM_FAILURES, RED))
 
     def _chart(self, kind: str, *series: tuple[str, str, str]) -> Chart:
-        labels = [date_format(day, _("M j")) for day in self.days]
-        return Chart(kind, labels, [Series(name, self._daily(measure), colour) for name, measure, colour in series])
+        first = min((day for _measure, day in self._counts), default=self.days[-1])
+        if first >= self.days[-FEWEST_DAYS]:  # too short a history to draw lines through
+            kind, shown = "bar", FEWEST_DAYS
+        else:
+            shown = DAYS_SHOWN
+        labels = [date_format(day, _("M j")) for day in self.days[-shown:]]
+        return Chart(kind, labels, [Series(name, self._daily(what)[-shown:], colour) for name, what, colour in series])
 
     def _daily(self, measure: str) -> list[int]:
         return [self._counts.get((measure, day), 0) for day in self.days]

@@ -15,15 +15,15 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
+from unfold import widgets
 from unfold.decorators import display
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget as Checkboxes
 
 from characters.admin.forms import TagsField
 from characters.editing import delete_character
 from characters.keys import create_key, revoke_key
 from characters.models import ApiKey, Character, Game
 from characters.models.text import storable
-from memories.admin.base import TEMPLATES, OperatorsAdmin, count_of, holdings, may_erase, require
+from memories.admin.base import TEMPLATES, OperatorsAdmin, count_of, counts_in, may_erase, require
 from memories.admin.curve import curve_context
 from memories.edit import MAX_TOPIC_LENGTH, MAX_TOPICS
 from memories.erase import erase_player
@@ -34,14 +34,23 @@ _PLAYERS = Player.objects.filter(is_sandbox=False)
 
 class GameForm(forms.ModelForm):
     blocked_topics = TagsField(label=_("Topics never stored"), placeholder=_("Type one, then Enter"))
+    help_url = forms.URLField(
+        label=_("Help page"), required=False, assume_scheme="https", widget=widgets.UnfoldAdminURLInputWidget
+    )
+    members = forms.ModelMultipleChoiceField(
+        User.objects.filter(is_staff=True).order_by("username"),
+        label=_("Team"),
+        required=False,
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=_("Staff who see this game. Superusers see every game."),
+    )
 
     class Meta:
         model = Game
         fields = ["blocked_topics"]
-        widgets = {"members": Checkboxes}
+        widgets = {"help_text": widgets.UnfoldAdminTextareaWidget({"rows": 3})}
         help_texts = {
             "timezone": _("For players who have none of their own."),
-            "members": _("Staff who see this game. Superusers see every game."),
             "retention_days": _("Counted from arrival. The words that a memory rests on stay as long as it does."),
             "forgetting_pace": _("From 0.1 to 10. At 2, memories fade in half the time."),
             "backup_days": _("Players are told this. Backups are kept for the shortest time of any game."),
@@ -104,15 +113,6 @@ class GameAdmin(OperatorsAdmin):
     def players(self, game: Any) -> int:
         return game.audience
 
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        scheme = {"assume_scheme": "https"} if db_field.name == "help_url" else {}
-        return super().formfield_for_dbfield(db_field, request, **kwargs, **scheme)
-
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        field = db_field.formfield(queryset=User.objects.filter(is_staff=True).order_by("username"), **kwargs)
-        field.widget.can_add_related = False
-        return field
-
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if not change:
@@ -151,7 +151,7 @@ class GameAdmin(OperatorsAdmin):
         (game,) = objs
         counts = {gettext("characters"): game.cast, gettext("players"): game.audience}
         lacking = {gettext("players")} if game.audience and not may_erase(request) else set()
-        return [], counts | holdings(Bond.objects.filter(player__in=_PLAYERS.filter(game=game))), lacking, []
+        return [], counts | counts_in(Bond.objects.filter(player__in=_PLAYERS.filter(game=game))), lacking, []
 
     @transaction.atomic
     def delete_model(self, request: HttpRequest, obj: Game) -> None:

@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from characters.admin.navigation import _group
 
 
 def sidebar_groups(request: HttpRequest) -> list[dict[str, Any]]:
-    return _group(
+    groups = _group(
         request,
         _("Operations"),
         ("characters.game", _("Games"), "sports_esports"),
@@ -18,3 +19,6 @@ def sidebar_groups(request: HttpRequest) -> list[dict[str, Any]]:
         ("memories.setasideturn", _("Set-aside turns"), "report"),
         ("memories.accessrecord", _("Access log"), "visibility"),
     )
+    for group in groups:
+        group["items"].insert(0, {"title": _("Dashboard"), "icon": "monitoring", "link": reverse("admin:index")})
+    return groups

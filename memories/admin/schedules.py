@@ -113,6 +113,18 @@ class IntervalAdmin(GlobalAdmin):
     pass
 
 
+class CrontabForm(forms.ModelForm):
+    class Meta:
+        # The library has translated only some of its own.
+        help_texts = {
+            "minute": "0-59: *, */15, 0,30",
+            "hour": "0-23: *, 4, 8-20",
+            "day_of_month": "1-31: *, 1,15",
+            "month_of_year": "1-12: *, 1,7",
+            "day_of_week": _("0 is Sunday: *, 1-5"),
+        }
+
+
 @admin.register(CrontabSchedule)
-class CrontabAdmin(GlobalAdmin, beat_admin.CrontabScheduleAdmin):
-    inlines = ()
+class CrontabAdmin(GlobalAdmin):
+    form = CrontabForm

@@ -132,7 +132,7 @@ def test_reading_memories_takes_a_grant_and_is_logged(bond, operator, root):
 def test_deleting_erases(bond, root, operator, model):
     row = {Bond: bond, Player: bond.player, Game: bond.character.game}[model]
     address = f"/admin/{model._meta.app_label}/{model._meta.model_name}/{row.pk}/delete/"
-    assert "<b>3</b> memories" in root.get(address).text
+    assert "Memories <b>3</b>" in root.get(address).text
     assert root.post(address, {"post": "yes"}).status_code == 302
     assert not model.objects.exists() and tables_holding("dumplings") == []
     assert bond.uid in [entry.uid for entry in ledger.entries()]
@@ -140,7 +140,7 @@ def test_deleting_erases(bond, root, operator, model):
 
 def test_deleting_a_selection_erases(bond, root):
     chosen = {"action": "delete_selected", "_selected_action": [bond.pk]}
-    assert "<b>3</b> memories" in root.post(BONDS, chosen).text
+    assert "Memories <b>3</b>" in root.post(BONDS, chosen).text
     root.post(BONDS, chosen | {"post": "yes"})
     assert bond.uid in [entry.uid for entry in ledger.entries()] and not Bond.objects.exists()
 
