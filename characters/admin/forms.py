@@ -59,14 +59,24 @@ class EntryForm(forms.ModelForm):
         }
 
 
-class FilterForm(forms.Form):
+class Toolbar(forms.Form):
+    """Its controls show no labels, so a screen reader gets the first choice or the placeholder instead."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            attrs = field.widget.attrs
+            attrs["aria-label"] = attrs.get("placeholder") or field.choices[0][1]  # type: ignore[attr-defined]
+
+
+class FilterForm(Toolbar):
     SHOWN = {"secret": {"is_secret": True}, "open": {"is_secret": False}, "flagged": {"needs_rewrite": True}}
     ORDERS = {"": ("-weight", "pk"), "changed": ("-updated_at", "-pk"), "added": ("pk",)}
 
     q = forms.CharField(
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"placeholder": _("Search her palace"), "aria-label": _("Search her palace")}),
+        widget=forms.SearchInput({"placeholder": _("Search her palace")}),
     )
     tier = forms.ChoiceField(required=False, choices=[("", _("All tiers")), *PalaceEntry.Tier.choices])
     show = forms.ChoiceField(
@@ -94,7 +104,7 @@ class FilterForm(forms.Form):
         )
 
 
-class BulkForm(forms.Form):
+class BulkForm(Toolbar):
     """Whatever is left empty stays as it is."""
 
     set_tier = forms.ChoiceField(required=False, choices=[("", _("Tier…")), *PalaceEntry.Tier.choices])

@@ -85,10 +85,12 @@ def _fingerprint(data: bytes, plans: list[Plan]) -> str:
 
 def _preview(plan: Plan) -> Preview:
     revised = revised_character(plan.character, **plan.persona)
+    # A new character has no old values to strike out.
+    before = plan.character if plan.character.pk else Character(language="")
     return Preview(
         plan,
         revised.name,
-        field_changes(Character, plan.character, revised, differences(plan.character, revised, plan.persona)),
+        field_changes(Character, before, revised, plan.persona),
         [
             (each.new, field_changes(PalaceEntry, each.old, each.new, differences(each.old, each.new, ENTRY_FIELDS)))
             for each in plan.updated[:ENTRIES_SHOWN]

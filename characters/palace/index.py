@@ -2,16 +2,17 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+from django.db.models import BinaryField, Func, QuerySet
 
-from characters.editing import embed_entries
 from characters.models import Character, PalaceEntry
 from characters.palace.triggers import Phrase, TriggerTable, forms_of
 from characters.palace.wording import spoken
-from language.embedder import Embeddings, get_embedder, search_model
+from language.embedder import get_embedder, search_model
 from language.terms import TermIds, search_terms, term_ids
 from language.vectors import Vector, Vectors
 
@@ -125,14 +126,24 @@ def _build(character: Character, old: PalaceIndex | None) -> PalaceIndex:
             if stamps.get(entry.pk) == entry.updated_at:
                 rows[entry.pk] = entry, vector
         unread = unread.filter(pk__in=stamps.keys() - rows.keys())
-    stored = list(unread)
-    if stored:
-        # Between a change of model and `reembed`, stored vectors cannot be compared with the line's.
-        embed_entries(stored, Embeddings(get_embedder()))
-    for row in stored:
-        rows[row.pk] = _prepared(row, character), np.array(row.vector, np.float32)
+    for row, vector in _with_vectors(unread):
+        rows[row.pk] = _prepared(row, character), vector
     ordered = [rows[pk] for pk in sorted(rows)]
     return PalaceIndex(character, [entry for entry, _ in ordered], np.array([v for _, v in ordered], np.float32))
+
+
+def _with_vectors(entries: QuerySet[PalaceEntry]) -> Iterator[tuple[PalaceEntry, Vector]]:
+    # In binary, which is far quicker to read than text: a header of four bytes, then the halves.
+    packed = Func("vector", function="halfvec_send", output_field=BinaryField())
+    model, foreign = search_model(), []
+    for row in entries.defer("vector").annotate(packed=packed):
+        if row.packed and row.embedder == model:
+            yield row, np.frombuffer(row.packed, ">f2", offset=4)
+        else:
+            foreign.append(row)
+    # Between a change of model and `reembed`, stored vectors cannot be compared with the line's.
+    if foreign:
+        yield from zip(foreign, get_embedder().embed([row.embedded_text() for row in foreign]), strict=True)
 
 
 def _prepared(row: PalaceEntry, character: Character) -> Entry:
