@@ -16,7 +16,7 @@ from characters.api.serializers import (
 )
 from characters.editing import add_entry, change_entry, save_character, write_palace
 from characters.files import apply_import, download, plan_import
-from characters.files.exporting import _CONTENT_TYPES
+from characters.files.exporting import CONTENT_TYPES
 from characters.models import PalaceEntry
 
 
@@ -118,7 +118,7 @@ class ExportView(GameView):
     @extend_schema(
         tags=["palace"],
         parameters=[ExportQuery],
-        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, _CONTENT_TYPES["xlsx"]): OpenApiTypes.BINARY},
+        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, CONTENT_TYPES["xlsx"]): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, character: str) -> HttpResponse:
         """The palace as JSON or xlsx. Edited and imported again, its entries are updated in place."""

@@ -61,7 +61,7 @@ def palace_workbook(character: Character) -> bytes:
 
 
 EXPORTS = {"json": palace_json, "xlsx": palace_workbook}
-_CONTENT_TYPES = {
+CONTENT_TYPES = {
     "json": "application/json",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
@@ -71,7 +71,7 @@ def download(character: Character, extension: str) -> HttpResponse:
     stem = re.sub(r"[^\w-]+", "-", character.external_id)
     disposition = content_disposition_header(as_attachment=True, filename=f"{stem}-palace.{extension}")
     return HttpResponse(
-        EXPORTS[extension](character), _CONTENT_TYPES[extension], headers={"Content-Disposition": disposition}
+        EXPORTS[extension](character), CONTENT_TYPES[extension], headers={"Content-Disposition": disposition}
     )
 
 
