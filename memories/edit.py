@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime, time
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -105,7 +106,9 @@ def revive(bond: Bond, uid: UUID) -> Memory:
     with locked(bond):
         memory = get_object_or_404(listed(bond), uid=uid)
         if memory.status == Memory.Status.FADED:
-            latest = bond.turns.order_by("at").values_list("at", flat=True).last() or memory.said_at
+            # Memory ages by days of play, which outlast the turns.
+            day = bond.play_days.order_by("date").values_list("date", flat=True).last() or memory.touched_on
+            latest = datetime.combine(day, time(12), bond.zone)
             Mention.objects.create(memory=memory, speaker=Speaker.PLAYER, at=latest)
             reinforce(bond, memory, latest)
             memory.status = Memory.Status.ACTIVE
@@ -150,7 +153,8 @@ def _read_written(bond: Bond, text: str, kind: str) -> tuple[Memory, Proposal, R
         raise ValidationError({"text": _("Write between 1 and %(most)s characters.") % {"most": MAX_MEMORY_LENGTH}})
     language = language_of(text, bond.character.language)
     names = {player_name(name, language) for name in (bond.player.name, "")}
-    spoken = re.sub("|".join(map(re.escape, names)), wording(language)["first_person"], text, flags=re.IGNORECASE)
+    named = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, names))})(?![a-z])", re.IGNORECASE)
+    spoken = named.sub(wording(language)["first_person"], text)
     turn = Turn(speaker=Speaker.PLAYER, text=spoken, at=local_time(bond, None), conversation=0)
     result = read_turns(bond, [turn], use_llm=False)
 

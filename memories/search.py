@@ -5,7 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
@@ -21,6 +21,7 @@ MAX_QUERY_LENGTH = 200
 
 class Matches(NamedTuple):
     memories: list[Memory]
+    # Those that left no memory. The others go with their memories.
     turns: list[Turn]
     triples: list[Triple]
     tasks: list[Task]
@@ -42,30 +43,27 @@ def matching(bond: Bond, memories: QuerySet[Memory], query: str) -> QuerySet[Mem
 
 def on_topics(bond: Bond, topics: Sequence[str]) -> QuerySet[Memory]:
     """The memories that would not have been stored, had these topics been blocked."""
-    return Memory.objects.filter(
-        pk__in=[memory.pk for memory in topic_matches(bond, topics).memories] if bond.pk else []
-    )
+    found = topic_matches(bond, topics).memories if bond.pk else []
+    return Memory.objects.filter(pk__in=[memory.pk for memory in found])
 
 
 def topic_matches(bond: Bond, topics: Sequence[str]) -> Matches:
     """All that would not have been stored, had these topics been blocked. It asks the same judge as screening does."""
-    turns = list(bond.turns.exclude(text="").defer("terms"))
+    turns = {turn.pk: turn for turn in bond.turns.exclude(text="").defer("vector", "terms")}
+    excerpts = list(bond.excerpts.defer("terms", "telling"))
+    triples, tasks = list(bond.triples.defer("vector")), list(bond.tasks.all())
     # Words that are still part of a held line stand or fall with that line.
-    in_a_line = Q(turn__text__gt="", start__lt=F("end"))
-    excerpts = list(bond.excerpts.exclude(in_a_line).only("bond", "memory", "text", "vector"))
-    triples, tasks = list(bond.triples.all()), list(bond.tasks.all())
+    judged_by = {e: turns[e.turn_id].text if e.turn_id in turns and e.end else e.text for e in excerpts}
 
     embeddings = Embeddings(get_embedder())
-    embedded = [row for row in (*turns, *excerpts, *triples) if row.vector is not None]
-    embeddings.keep([row.embedded_text() for row in embedded], np.array([row.vector for row in embedded], np.float32))
-    texts = list({row.embedded_text() for row in (*turns, *excerpts, *triples)} | {task.words for task in tasks})
+    embeddings.keep([e.embedded_text() for e in excerpts], np.array([e.vector for e in excerpts], np.float32))
+    notes = [*(triple.embedded_text() for triple in triples), *(task.words for task in tasks)]
+    texts = list({*judged_by.values(), *(turn.text for turn in turns.values()), *notes})
     touched = set(compress(texts, touches_topics(texts, topics, embeddings)))
-
-    turns = [turn for turn in turns if turn.text in touched]
-    matched = Q(pk__in=[e.pk for e in excerpts if e.text in touched]) | Q(in_a_line, turn__in=turns)
+    cited = {excerpt.turn_id for excerpt in excerpts}
     return Matches(
-        memories=list(bond.memories.filter(pk__in=bond.excerpts.filter(matched).values("memory"))),
-        turns=turns,
+        memories=list(bond.memories.filter(pk__in={e.memory_id for e, text in judged_by.items() if text in touched})),
+        turns=[turn for turn in turns.values() if turn.text in touched and turn.pk not in cited],
         triples=[triple for triple in triples if triple.embedded_text() in touched],
         tasks=[task for task in tasks if task.words in touched],
     )

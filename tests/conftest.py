@@ -4,6 +4,7 @@ import pytest
 
 from characters.models import Game
 from tests.play import Api
+from tests.scripted_llm import llm  # noqa: F401
 
 
 @pytest.fixture
