@@ -22,6 +22,7 @@ in_an_album = [
     path("settings/depth", preferences.set_depth, name="depth"),
     path("settings/pause", preferences.pause, name="pause"),
     path("settings/block", preferences.block, name="block"),
+    path("settings/matches", preferences.look_again, name="matches"),
     path("settings/unblock", preferences.unblock, name="unblock"),
     path("erase", erase.some, name="erase"),
     path("clear", erase.album, name="clear"),

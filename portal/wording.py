@@ -76,7 +76,7 @@ EMOTIONS: dict[str, object] = {
     Emotion.INTERESTED: pgettext_lazy("felt", "curious"),
     Emotion.GLAD: pgettext_lazy("felt", "glad"),
     Emotion.PROUD: pgettext_lazy("felt", "proud"),
-    Emotion.WARM: pgettext_lazy("felt", "warmed"),
+    Emotion.WARM: pgettext_lazy("felt", "touched"),
     Emotion.GRATEFUL: pgettext_lazy("felt", "grateful"),
     Emotion.MOVED: pgettext_lazy("felt", "moved"),
     Emotion.RELIEVED: pgettext_lazy("felt", "relieved"),

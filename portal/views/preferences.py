@@ -1,4 +1,4 @@
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -6,10 +6,13 @@ from django_htmx.http import reswap, retarget, trigger_client_event
 
 from memories import edit
 from memories.models import Bond
+from memories.search import topic_matches
 from portal.forms import DepthForm, TopicForm
 from portal.pages import REFUSED, PortalRequest, done, private
-from portal.views.erase import offer
 from portal.wording import DEPTHS
+
+# Of each kind, so that the form stays within Django's limit on fields. Looking again finds the rest.
+MOST_OFFERED = 200
 
 
 @private
@@ -45,7 +48,7 @@ def block(request: PortalRequest, bond: Bond) -> HttpResponse:
         with form.showing_refusals():
             topic = form.cleaned_data["topic"]
             edit.set_preferences(bond, blocked_topics=[*bond.blocked_topics, topic])
-            return trigger_client_event(offer(request, bond, topic, otherwise="blocked"), "changed")
+            return trigger_client_event(_offer(request, bond, topic, otherwise="blocked"), "changed")
     template = "portal/preferences.html#topic_form" if request.htmx else "portal/preferences.html"
     response = render(request, template, _context(bond) | {"form": form}, status=REFUSED)
     return reswap(retarget(response, "#block"), "outerHTML")
@@ -53,9 +56,32 @@ def block(request: PortalRequest, bond: Bond) -> HttpResponse:
 
 @private
 @require_POST
+def look_again(request: PortalRequest, bond: Bond) -> HttpResponse:
+    if (topic := request.POST.get("topic", "")) not in bond.blocked_topics:
+        raise Http404
+    return _offer(request, bond, topic, otherwise="unmatched")
+
+
+@private
+@require_POST
 def unblock(request: PortalRequest, bond: Bond) -> HttpResponse:
     edit.set_preferences(bond, blocked_topics=[t for t in bond.blocked_topics if t != request.POST.get("topic")])
     return done(request, "unblocked", _address(bond))
+
+
+def _offer(request: PortalRequest, bond: Bond, topic: str, *, otherwise: str) -> HttpResponse:
+    """The judge errs towards matching, so the player gets to choose among what it finds."""
+    found = topic_matches(bond, [topic])
+    if not any(found):
+        return done(request, otherwise, _address(bond))
+    context = {
+        "bond": bond,
+        "action": reverse("portal:erase", args=[bond.uid]),
+        "topic": topic,
+        "there_is_more": max(map(len, found)) > MOST_OFFERED,
+        **{name: rows[:MOST_OFFERED] for name, rows in found._asdict().items()},
+    }
+    return render(request, "portal/offer.html", context)
 
 
 def _context(bond: Bond) -> dict[str, object]:

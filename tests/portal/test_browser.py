@@ -117,9 +117,10 @@ def test_settling_things_and_leaving(album, english):
     expect(page.get_by_text("Not made up yet")).to_be_hidden()
 
     follow(page, "Settings")
-    page.get_by_label("A topic not to remember").fill("health")
+    page.get_by_label("A topic not to remember").fill("pharmacy")
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("ibuprofen")
+    press(page, "Delete selected")
     press(page, "Delete for good")
     told(page, "Deleted")
     assert tables_holding("ibuprofen") == []
@@ -127,7 +128,7 @@ def test_settling_things_and_leaving(album, english):
     told(page, "Saved")
     page.get_by_role("switch", name="Pause memory").click()
     expect(page.get_by_role("switch")).to_be_checked()
-    assert english.call("GET", "/preferences") == {"depth": "major", "paused": True, "blocked_topics": ["health"]}
+    assert english.call("GET", "/preferences") == {"depth": "major", "paused": True, "blocked_topics": ["pharmacy"]}
 
     follow(page, "Records")
     page.get_by_role("link", name="Your data").click()

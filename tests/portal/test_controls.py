@@ -1,5 +1,6 @@
 import pytest
 
+from memories.erase.remove import clear_turns
 from memories.models import Memory, Player
 from tests.play import holding, tables_holding
 from tests.portal.visitor import Visitor, contradict, start_darts, text_of, write
@@ -48,6 +49,16 @@ def test_add_star_lock_and_bring_back(english):
     assert english.memories(starred=True, locked=True, importance=10)
     visitor.post(f"{card}/star", on=0)
     assert english.memories(starred=False, locked=True)
+
+
+def test_a_memory_brought_back_after_a_long_absence_does_not_fade_again_at_once(english):
+    (lunch,) = english.from_turn(english.say("I had a cheese roll for lunch."))
+    english.pass_days(25)
+    assert english.memories(id=lunch["id"], status="faded")
+    clear_turns(english.bond.turns.all())
+    Visitor(english).post(f"memories/{lunch['id']}/revive")
+    english.pass_days(1)
+    assert english.memories(id=lunch["id"], status="active")
 
 
 def test_a_refusal_is_explained_in_the_players_language_and_keeps_what_was_typed(chinese):
@@ -127,9 +138,9 @@ def test_blocking_a_topic_offers_to_erase_what_already_matches(english):
     offer = visitor.post("settings/block", topic="health")
     assert english.call("GET", "/preferences")["blocked_topics"] == ["health"]
     assert "ibuprofen" in text_of(offer) and "plum" not in text_of(offer) and tables_holding("ulcer")
-    visitor.confirm(visitor.post("erase", topic="health"))
+    visitor.confirm(visitor.confirm(offer))
     assert tables_holding("ulcer") == [] and english.from_turn(kept)
-    assert "Nothing stored matches" in text_of(visitor.post("erase", topic="health"))
+    assert "Nothing stored matches" in text_of(visitor.post("settings/matches", topic="health"))
     visitor.post("settings/unblock", topic="health")
     assert english.call("GET", "/preferences")["blocked_topics"] == []
 

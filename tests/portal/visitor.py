@@ -1,6 +1,7 @@
 """A player in the portal, with no scripts: pages, forms and the CSRF check as a browser meets them."""
 
 import re
+from collections import defaultdict
 from html import unescape
 from urllib.parse import urlsplit
 
@@ -66,6 +67,8 @@ class Visitor:
         return self.client.post(self.address(path), token | fields, headers=headers, follow=True)
 
     def confirm(self, question):
-        """Submit the confirmation's own hidden fields."""
-        form = question.content.decode().partition('class="question"')[2]
-        return self.post("erase", **dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form)))
+        """Submit the question's form as it stands."""
+        form, fields = question.content.decode().partition('class="question"')[2], defaultdict(list)
+        for name, value in re.findall(r'<input type="\w+" name="(\w+)" value="([^"]*)"', form):
+            fields[name].append(value)
+        return self.post("erase", **fields)

@@ -39,6 +39,7 @@ def furnish(play):
     entry = play.api.call("POST", f"/characters/{play.character}/palace", {"content": f"I was born in {CANARY}."})
     _, suggestion = contradict(play)
     start_darts(play)
+    play.call("PATCH", "/preferences", {"blocked_topics": ["taxes"]})
     post_turns(play.bond, [NewTurn("player", f"Stuck in {CANARY}", id="stuck")])
     bond = play.bond
     bond.turns.filter(external_id="stuck").update(state=Turn.State.SET_ASIDE)

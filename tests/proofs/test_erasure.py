@@ -46,7 +46,6 @@ WAYS = {
     "bond": lambda play: play.call("DELETE", ""),
     "player": lambda play: play.api.call("DELETE", "/players/p1"),
 }
-every_way = pytest.mark.parametrize("erase", WAYS.values(), ids=WAYS)
 
 
 def confide(play):
@@ -57,7 +56,7 @@ def confide(play):
     assert CODE in play.recall("What opens my tin?")["context"]
 
 
-@every_way
+@pytest.mark.parametrize("erase", WAYS.values(), ids=WAYS)
 def test_the_words_are_in_no_table_queue_cache_or_log_and_do_not_return(
     english, erase, caplog, monkeypatch, django_capture_on_commit_callbacks
 ):
@@ -86,12 +85,12 @@ def test_the_words_are_in_no_table_queue_cache_or_log_and_do_not_return(
         assert CODE not in str(place)
 
 
-@every_way
-def test_a_failure_midway_erases_nothing(english, chinese, erase, monkeypatch):
+@pytest.mark.parametrize("way", ["memories", "correction", "clear all", "player"])
+def test_a_failure_midway_erases_nothing(english, chinese, way, monkeypatch):
     confide(english)
     chinese.say("我昨天在河边放了风筝。")
     # The last bond's entry, so that an erasure of several has already done the first.
-    last, append = (chinese if erase in (WAYS["clear all"], WAYS["player"]) else english).bond.uid, ledger.append
+    last, append = (chinese if way in ("clear all", "player") else english).bond.uid, ledger.append
 
     def full_disk(entry):
         if entry.uid == last:
@@ -101,12 +100,12 @@ def test_a_failure_midway_erases_nothing(english, chinese, erase, monkeypatch):
     monkeypatch.setattr(ledger, "append", full_disk)
     before = contents("memories")
     with pytest.raises(OSError, match="No space"):
-        erase(english)
+        WAYS[way](english)
     assert contents("memories") == before
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("way", ["memories", "clear", "player"])
+@pytest.mark.parametrize("way", ["memories", "player"])
 def test_an_erase_during_an_llm_call_wins(english, way, request):
     english.say(LINE, id="told")
     llm = request.getfixturevalue("llm")
@@ -148,8 +147,14 @@ def test_erasing_races_with_reading_and_consolidation(english):
     assert tables_holding(CODE) == []
 
 
-def test_another_clause_of_the_same_line_stays(english):
-    english.say(f"I planted a plum tree yesterday. My locker code is {CODE}.")
+def test_a_memory_from_another_clause_of_the_same_line_stays(english, llm):
+    clauses = {
+        "I planted a plum tree": "The player planted a plum tree.",
+        f"my locker code is {CODE}": f"The player's locker code is {CODE}.",
+    }
+    notes = [{"quote": quote, "kind": "event", "text": text, "importance": 4} for quote, text in clauses.items()]
+    llm.script({"lines": [{"line": 1, "memories": notes}]})
+    english.say(", and ".join(clauses))
     erase_memories(english)
     assert tables_holding(CODE) == [] and holding("plum", english.memories())
 

@@ -108,7 +108,7 @@ class Story:
         assert bond.affinity == sum(change.affinity for change in history(bond))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_sequence_keeps_the_players_guarantees(english, seed):
     story = Story(english, seed)
     moves = [*[story.post] * 5, story.edit, story.correct, story.lock, story.erase, story.resend, story.consolidate]

@@ -29,7 +29,15 @@ PUBLIC = {
     "portal/sign-out",
 }
 # Enough for most routes to act, were they to let the caller in.
-FIELDS = {"text": "Mine now.", "kind": "fact", "name": "Mine", "on": "1", "depth": "deep", "topic": "x", "post": "yes"}
+FIELDS = {
+    "text": "Mine now.",
+    "kind": "fact",
+    "name": "Mine",
+    "on": "1",
+    "depth": "deep",
+    "topic": "taxes",
+    "post": "yes",
+}
 
 
 @pytest.fixture

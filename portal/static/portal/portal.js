@@ -106,8 +106,7 @@ on("keydown", (event) => {
 
 function countChosen() {
   const count = all(".pick:checked").length;
-  const output = document.querySelector("#chosen output");
-  if (output) output.textContent = count ? `(${count})` : "";
+  byId("chosen-count")?.replaceChildren(count ? `(${count})` : "");
 }
 
 on("change", ({ target }) => {
