@@ -24,7 +24,7 @@ from characters.models import Game
 from config import schema
 from config.errors import SetupError
 from config.home import make_home, write_private
-from config.postgres.connection import conninfo, require_services_stopped
+from config.postgres.connection import conninfo, require_direct, require_services_stopped
 from config.postgres.programs import program
 from memories.erase import ledger
 
@@ -53,6 +53,7 @@ def backup_folder() -> Path:
 
 def back_up(target: Path | None = None) -> tuple[Path, datetime]:
     """Returns the file, and when it must be gone."""
+    require_direct()
     now = timezone.now()
     if target is None or target.is_dir():
         target = (target or backup_folder()) / f"jide-{now:%Y%m%d-%H%M%S}.backup"

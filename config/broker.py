@@ -67,5 +67,5 @@ class Transport(kombu_pgmq.Transport):
 
 def _skip_flush(link: Connection) -> None:
     """A message lost in a crash is made good by a sweep. Behind a pooler, the setting would leak to other clients."""
-    if link.prepare_threshold is not None:
+    if not settings.JIDE_PGBOUNCER:
         link.execute("set synchronous_commit = off")

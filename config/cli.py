@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from importlib.metadata import version
 from typing import NoReturn
 
 import django
@@ -31,6 +32,9 @@ def main() -> None:
 
 
 def _run(command: str) -> None:
+    if command in ("version", "--version"):  # Django would give its own
+        print(version("jide"))
+        return
     # Importing makes many objects and no garbage.
     gc.disable()
     django.setup()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.db import OperationalError, connection
 from psycopg.conninfo import make_conninfo
 from psycopg.pq import Conninfo
@@ -39,7 +40,14 @@ def conninfo(**changes: str | None) -> str:
     )
 
 
+def require_direct() -> None:
+    """Through a pooler, a dump's session settings would leak to other clients."""
+    if settings.JIDE_PGBOUNCER:
+        raise SetupError("This needs a direct connection. Point DATABASE_URL at PostgreSQL, and unset JIDE_PGBOUNCER.")
+
+
 def require_services_stopped() -> None:
+    require_direct()
     with connection.cursor() as cursor:
         cursor.execute(
             "select 1 from pg_stat_activity where datname = current_database() and application_name = %s",

@@ -32,8 +32,10 @@ def require_free_port(host: str, port: int) -> str:
     try:
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         socket.create_server(address, family=family).close()
+    except (socket.gaierror, UnicodeError) as error:
+        raise SetupError(f"--host must be an address of this machine, and {host} is not known.") from error
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        reason = os.strerror(error.errno or 0)
         raise SetupError(
             f"Cannot listen on {host} port {port}: {reason}. Choose another with --port or --host."
         ) from error

@@ -24,14 +24,14 @@ else:
     _database = {"HOST": _socket, "PORT": 5432, "USER": cluster.USER, "NAME": cluster.DATABASE}
 
 # A pooler in transaction mode hands each statement to any connection, so nothing may outlive a transaction.
-_pooler = os.environ.get("JIDE_PGBOUNCER", "").lower() in ("1", "true", "yes")
-_options = {"server_side_binding": True, "prepare_threshold": None if _pooler else 2, "connect_timeout": 5}
+JIDE_PGBOUNCER = os.environ.get("JIDE_PGBOUNCER", "").lower() in ("1", "true", "yes")
+_options = {"server_side_binding": True, "prepare_threshold": None if JIDE_PGBOUNCER else 2, "connect_timeout": 5}
 DATABASES = {
     "default": _database
     | {
         "ENGINE": "config.postgres.backend",
         "OPTIONS": _options | _database.get("OPTIONS", {}),
-        "DISABLE_SERVER_SIDE_CURSORS": _pooler,
+        "DISABLE_SERVER_SIDE_CURSORS": JIDE_PGBOUNCER,
         # The web server and the worker keep their connections in a pool: see config.services.process.
         "CONN_MAX_AGE": 0,
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 import psycopg
 import pytest
 from django.core.management import call_command
+from django.test import override_settings
 
 from characters.models import Game
 from config import backup, schema
@@ -62,6 +63,8 @@ def test_a_restore_that_cannot_be_right_changes_nothing(api, settings, monkeypat
         backup.restore(file)
     with monkeypatch.context() as patch, pytest.raises(SetupError, match="psql failed"):
         patch.setattr(backup, "DROP_TABLES", backup.DROP_TABLES + b"select 1/0;")
+        backup.restore(file)
+    with override_settings(JIDE_PGBOUNCER=True), pytest.raises(SetupError, match="direct connection"):
         backup.restore(file)
     key, settings.SECRET_KEY = settings.SECRET_KEY, "another key"
     with pytest.raises(SetupError, match="Set JIDE_SECRET_KEY"):

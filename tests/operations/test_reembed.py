@@ -2,6 +2,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
 from django.core.management import call_command
 
@@ -57,9 +58,17 @@ def story(endpoint, english):
     return english
 
 
+def rows():
+    models = (PalaceEntry, Turn, Excerpt, Triple)
+    return [row for model in models for row in model.objects.exclude(vector=None).order_by("pk")]
+
+
 def spaces():
-    rows = [row for model in (PalaceEntry, Turn, Excerpt, Triple) for row in model.objects.exclude(vector=None)]
-    return {(row.embedder, len(row.vector)) for row in rows}
+    return {(row.embedder, len(row.vector)) for row in rows()}
+
+
+def vectors():
+    return np.array([row.vector for row in rows()])
 
 
 def test_moving_to_a_model_of_another_size_loses_nothing(story):
@@ -75,6 +84,15 @@ def test_moving_to_a_model_of_another_size_loses_nothing(story):
     assert story.memories() == before
     assert holding("Biscuit", story.recall("What is the name of my pet?")["memories"][:1])
     assert holding("deep water", story.recall("Shall we go for a swim?")["palace"], "content")
+
+
+def test_moving_there_and_back_gives_the_vectors_that_the_pipeline_made(story):
+    before = vectors()
+
+    call_command("reembed", "half")
+    call_command("reembed", DEFAULT_MODEL)
+
+    assert (before * vectors()).sum(axis=1).min() > 0.99
 
 
 def test_an_interrupted_move_blocks_a_start_and_carries_on_where_it_stopped(story, endpoint, monkeypatch):
