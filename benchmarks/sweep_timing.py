@@ -31,9 +31,10 @@ DAYS_IN_A_CHANGED_BOND = 5
 
 @contextmanager
 def timed(figures: dict[str, object], name: str) -> Iterator[None]:
-    began = time.perf_counter()
+    began, cpu = time.perf_counter(), time.process_time()
     yield
-    figures[f"{name}_ms"] = round((time.perf_counter() - began) * 1000)
+    seconds = time.perf_counter() - began, time.process_time() - cpu
+    figures[f"{name}_ms (wall, own CPU)"] = [round(1000 * part) for part in seconds]
 
 
 def time_sizes(sizes: tuple[int, ...]) -> None:
@@ -89,9 +90,14 @@ def _new_bond(player: str) -> Bond:
 
 
 def _play(bond: Bond, days: range) -> Bond:
+    """The numbers keep most lines apart, or a large bond would merge into a small one."""
     chance = random.Random(days.start)
     turns = [
-        NewTurn("player", LIVES["en"].line(chance), at=FIRST_DAY + timedelta(day))
+        NewTurn(
+            "player",
+            f"{LIVES['en'].line(chance)[:-1]} at {chance.randrange(1, 13)}:{chance.randrange(60):02}.",
+            at=FIRST_DAY + timedelta(day),
+        )
         for day in days
         for _ in range(LINES_A_DAY)
     ]

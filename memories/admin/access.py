@@ -34,7 +34,7 @@ def read_memories(request: HttpRequest, bond: Bond) -> Page | None:
 
 @admin.register(AccessRecord)
 class AccessAdmin(RecordsAdmin):
-    list_display = fields = ["at", "username", "game", "bond_number", "memories"]
+    list_display = fields = ("at", "username", "game", "bond_number", "memories")
     list_display_links = None
     list_filter = [("game", OwnGamesFilter)]
     lookups = ("game__id__exact", "game__isnull")

@@ -112,8 +112,8 @@ class BondAdmin(ErasingAdmin):
 
 @admin.register(Player)
 class PlayerAdmin(ErasingAdmin):
-    list_display = ["__str__", "id_in_game", "game_name", "bonds", "active", "first_seen"]
-    fields = list_display[1:]
+    fields = ("id_in_game", "game_name", "bonds", "active", "first_seen")
+    list_display = ("__str__", *fields)
     list_filter = [("game", OwnGamesFilter)]
     lookups = ("game__id__exact",)
     search_fields = ["external_id"]

@@ -20,7 +20,7 @@ from memories.remember import retry_set_aside
 @admin.register(SetAsideTurn)
 class SetAsideAdmin(RecordsAdmin):
     game_path = "bond__character__game"
-    list_display = fields = ["arrived", "bond_link", "game", "error"]
+    list_display = fields = ("arrived", "bond_link", "game", "error")
     list_display_links = None
     actions = ["retry"]
 

@@ -18,6 +18,8 @@ from memories.summaries import summarise
 FEWEST_MERGED = 3
 # Any event merges with its repeats. These deeds also merge with others of their kind that are this close in meaning.
 DEED_CLOSENESS: dict[str, float] = {Deed.HELP: 0.25, Deed.GIFT: 0.25, Deed.CARE: 0.55, Deed.THANKS: 0.6, Deed.LOVE: 0.6}
+# For a favour that only its wording shows: "set a trap for Wren" has the form of one.
+UNJUDGED_CLOSENESS = 0.45
 # A deed is compared with this many of the latest groups, which keeps the work in step with the size of the bond.
 GROUPS_COMPARED = 200
 
@@ -65,15 +67,18 @@ def _join_like_deeds(repeats: list[_Group]) -> list[_Group]:
     joined: list[_Group] = []
     undone = [group for group in repeats if group.members[0].telling.negated]
     centres = np.zeros((len(repeats), len(repeats[0].total)), np.float32)
+    floors = np.zeros(len(repeats))
     for group in (group for group in repeats if not group.members[0].telling.negated):
         start = max(len(joined) - GROUPS_COMPARED, 0)
-        closeness = centres[start : len(joined)] @ unit(group.total)
-        if closeness.max(initial=0) >= needed:
-            place = start + int(closeness.argmax())
+        floor = needed if any(happening.memory.deed for happening in group.members) else UNJUDGED_CLOSENESS
+        margins = centres[start : len(joined)] @ unit(group.total) - np.maximum(floors[start : len(joined)], floor)
+        if margins.max(initial=-1) >= 0:
+            place = start + int(margins.argmax())
             joined[place].add(*group.members)
         else:
             place = len(joined)
             joined.append(group)
+            floors[place] = floor
         # Not scaled to length one: this makes it the mean closeness to the members, so a group cannot drift.
         centres[place] = joined[place].total / sum(happening.times for happening in joined[place].members)
     return joined + undone

@@ -81,6 +81,7 @@ def test_opposite_or_other_events_stay_apart(english, others):
 
 def test_harm_and_help_refused_do_not_join_the_help(english, repairs):
     apart = [
+        tell(english, "I set a trap for you.", "The player set a trap for Wren."),
         tell(english, "I smashed your lighthouse window.", "The player smashed Wren's lighthouse window."),
         tell(english, "I didn't fix your lighthouse lamp.", "The player didn't fix Wren's lamp.", deed=Deed.HELP),
         tell(english, "I fixed your door.", "Wren fixed the lighthouse door for the player.", speaker="character"),
