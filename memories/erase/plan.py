@@ -59,7 +59,10 @@ def plan_erasure(
     held = list(_turns(bond).filter(pk__in=holders))
 
     names = " ".join(name for language in LANGUAGES for name in names_of(bond, language).values())
-    texts = [excerpt.text for excerpt in going] + [turn.text for turn in held if turn in turns]
+    # A line on which nothing else rests goes whole, with any words that no excerpt had picked up.
+    staying = bond.excerpts.filter(turn__in=holders).exclude(pk__in=[excerpt.pk for excerpt in going])
+    shared = set(staying.values_list("turn", flat=True))
+    texts = [excerpt.text for excerpt in going] + [turn.text for turn in held if turn.pk not in shared]
     texts += [excerpt.telling for excerpt in going if excerpt.question_id]
     echoes = Echoes(texts, spared=content_words(f"{names} {sparing}"))
     echo_turns, echo_excerpts = _repeats(bond, echoes, going, held)

@@ -115,6 +115,17 @@ def test_several_memories_lines_tasks_and_notes_can_each_be_deleted(english):
     assert visitor.post("erase", memories="not an id").status_code == 404
 
 
+def test_the_game_can_erase_lines_tasks_and_notes_for_the_player(english):
+    turn = english.say("Ahoy there, landlubber?", "character")
+    start_darts(english)
+    (held,) = english.api.call("GET", "/players/p1/export")["bonds"]
+    picks = {"turns": [turn], "tasks": ["darts"], "triples": [held["triples"][0]["id"]]}
+    assert english.call("POST", "/records/erase", picks | {"dry_run": True})["turns"] == [turn]
+    assert tables_holding("landlubber")
+    english.call("POST", "/records/erase", picks)
+    assert tables_holding("landlubber") == tables_holding("dartboard") == tables_holding("three-nil") == []
+
+
 def test_deleting_ones_own_wording_leaves_only_the_other_parts(english):
     visitor = Visitor(english)
     (fact,) = english.from_turn(english.say("I'm allergic to walnuts."))
@@ -133,11 +144,11 @@ def test_blocking_a_topic_offers_to_erase_what_already_matches(english):
     english.tool(
         "memory_commit", triplets=[{"subject": "player", "relation": "takes medicine for", "object": "an ulcer"}]
     )
-    kept = english.say("I planted a plum tree yesterday.")
+    kept = english.say("I bought a ferry ticket to Lisbon yesterday.")
     visitor = Visitor(english)
     offer = visitor.post("settings/block", topic="health")
     assert english.call("GET", "/preferences")["blocked_topics"] == ["health"]
-    assert "ibuprofen" in text_of(offer) and "plum" not in text_of(offer) and tables_holding("ulcer")
+    assert "ibuprofen" in text_of(offer) and "Lisbon" not in text_of(offer) and tables_holding("ulcer")
     visitor.confirm(visitor.confirm(offer))
     assert tables_holding("ulcer") == [] and english.from_turn(kept)
     assert "Nothing stored matches" in text_of(visitor.post("settings/matches", topic="health"))

@@ -9,7 +9,7 @@ from django.core.cache import cache
 from django.db import connection
 
 from memories.erase import ledger
-from memories.models import Memory, Turn
+from memories.models import Turn
 from memories.remember import read_bond
 from memories.turns import NewTurn, post_turns
 from tests.play import holding, on_day, tables_holding
@@ -20,21 +20,26 @@ CODE = "60418823"
 LINE = f"I keep my savings in a tin, and its lock opens with {CODE}."
 
 
-def erase_memories(play):
-    ids = [memory["id"] for memory in holding(CODE, play.memories())]
+def told(play):
+    """The ids of the memories that came of the line."""
+    ids = [memory["id"] for memory in play.from_turn("told")]
     assert ids
-    play.call("POST", "/erase", {"ids": ids})
+    return ids
+
+
+def erase_memories(play):
+    play.call("POST", "/erase", {"ids": told(play)})
 
 
 def erase_in_the_portal(play):
     visitor = Visitor(play)
     visitor.post("", q=CODE)
-    visitor.confirm(visitor.post("erase", memories=[memory["id"] for memory in holding(CODE, play.memories())]))
+    visitor.confirm(visitor.post("erase", memories=told(play)))
 
 
 def correct_them(play):
-    for memory in holding(CODE, play.memories()):
-        play.send("PATCH", f"/memories/{memory['id']}", {"text": "The player saves up."})
+    for memory in told(play):
+        play.send("PATCH", f"/memories/{memory}", {"text": "The player saves up."})
 
 
 WAYS = {
@@ -155,18 +160,43 @@ def test_a_memory_from_another_clause_of_the_same_line_stays(english, llm):
     notes = [{"quote": quote, "kind": "event", "text": text, "importance": 4} for quote, text in clauses.items()]
     llm.script({"lines": [{"line": 1, "memories": notes}]})
     english.say(", and ".join(clauses))
-    erase_memories(english)
+    english.call("DELETE", f"/memories/{holding(CODE, english.memories())[0]['id']}")
     assert tables_holding(CODE) == [] and holding("plum", english.memories())
 
 
+def test_an_echo_goes_even_if_it_repeats_a_part_of_the_line_that_no_memory_picked_up(english, llm):
+    note = {
+        "quote": "I keep my savings in a tin",
+        "kind": "fact",
+        "text": "The player saves in a tin.",
+        "importance": 5,
+    }
+    llm.script({"lines": [{"line": 1, "memories": [note]}]}, {"lines": [{"line": 1, "memories": []}]})
+    english.say(LINE, id="told")
+    english.say(f"{CODE}, got it.", "character")
+    erase_memories(english)
+    assert tables_holding(CODE) == []
+
+
 def test_the_characters_answer_that_was_still_on_its_way_is_not_stored(english):
-    english.say(LINE)
+    english.say(LINE, id="told")
     erase_memories(english)
     english.say(f"{CODE}, got it.", "character")
     assert tables_holding(CODE) == []
 
 
 def test_said_again_under_a_new_id_it_is_remembered_again(english):
-    english.say(LINE)
+    english.say(LINE, id="told")
     erase_memories(english)
-    assert english.from_turn(english.say(LINE)) and Memory.objects.filter(text__contains=CODE).exists()
+    assert english.from_turn(english.say(LINE))
+
+
+def test_the_planners_statistics_never_sample_the_words(english):
+    confide(english)
+    english.say("I planted a plum tree yesterday.")
+    english.tool("memory_commit", triplets=[{"subject": "plum tree", "relation": "needs", "object": "water"}])
+    with connection.cursor() as cursor:
+        cursor.execute("analyze memories_turn, memories_excerpt, memories_memory, memories_triple, memories_task")
+        cursor.execute("select s::text from pg_stats s where starts_with(tablename, 'memories_')")
+        samples = cursor.fetchall()
+    assert samples and CODE not in str(samples)

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class PortalConfig(AppConfig):
+    name = "portal"
+
+    def ready(self) -> None:
+        from memories.erase.statistics import keep_words_out_of_statistics
+
+        post_migrate.connect(keep_words_out_of_statistics, sender=self)
