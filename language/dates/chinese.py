@@ -42,7 +42,7 @@ _WITHIN_MONTH = rf"份?(?: ?{_DAY}|{_THIRD}|的?(?:第(?P<nth>[一二三四1-4])
 _NOT_HABIT = "(?<![每逢])(?<!每个)(?<!每年)(?<!一到)"
 _FEW = "几|好几|两三|三四|一两"
 
-CUE = re.compile(rf"[天日儿晚夜早晨周月年号]|星期|礼拜|阵子|段时间|{any_of(_HOLIDAYS)}")
+CUE = re.compile(rf"[天日儿晚夜早晨周月年号]|星期|礼拜|小时|钟|阵子|段时间|{any_of(_HOLIDAYS)}")
 RULES = Rules()
 
 
@@ -142,6 +142,11 @@ def _counted(found: Match, view: Viewpoint) -> Stretch | None:
     if found["few"] or found[0] == "过两天":
         return view.roughly(unit, 2 * sign, 5 * sign)
     return view.shifted(unit, sign * number(found["count"]))
+
+
+@RULES.on(rf"{_COUNT}个?多?(?:(?P<hours>小时|钟头)|分钟)[以之]?前")
+def _hours_ago(found: Match, view: Viewpoint) -> Stretch:
+    return view.day(-(number(found["count"]) // 24) if found["count"] and found["hours"] else 0)
 
 
 @RULES.on(rf"(?<![以之提])前(?:[几两些]{_UNIT}|一?阵子|一?段时间|些日子)")

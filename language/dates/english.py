@@ -54,7 +54,7 @@ CUES = frozenset(
     {phrase.split()[-1] for phrase in (*_MONTHS, *_WEEKDAYS, *_SEASONS, *_DAYS, *_NIGHTS, *_HOLIDAYS)}
     | {unit + ending for unit in (*_UNITS, *_DAYS, *_NIGHTS) for ending in ("", "s")}
     | {word for word in ORDINALS if word.endswith("th")}
-    | {"morning", "afternoon", "evening", "fortnight"}
+    | {"morning", "afternoon", "evening", "fortnight", "ago"}
 )
 RULES = Rules()
 
@@ -113,7 +113,8 @@ _WHOLE_NUMBER = r"(?<![\d.,/-])(?<!half )(?<!and a )(?<!hundred )(?<!thousand )(
 
 
 @RULES.on(
-    rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) (?:ago|back|(?P<on>from now))\b(?P<exact> today)?"
+    rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) "
+    r"(?:ago|back|(?P<on>from now))\b(?P<exact> today)?"
 )
 def _ago(found: Match, view: Viewpoint) -> Stretch:
     if found["exact"] and found["count"] and _UNITS.get(found["unit"]) == "year":
@@ -131,6 +132,18 @@ def _from_now(found: Match, view: Viewpoint) -> Stretch | None:
 def _the_past(found: Match, view: Viewpoint) -> Stretch:
     count = 4 if found["few"] else number(found["count"] or "1")
     return view.days(-count * DAYS_IN[_UNITS[found["unit"]]], 0)
+
+
+@RULES.on(rf"\b(?:half )?(?:about |like )?{_COUNT} (?:hour|hr|minute|min)s? ago\b")
+def _hours_ago(found: Match, view: Viewpoint) -> Stretch:
+    hours = number(found["count"]) if found["count"] and " h" in found[0] else 0
+    return view.day(-(hours // 24))
+
+
+@RULES.on(r"\bthis time (?P<which>last|next) year\b")
+def _this_time_of_year(found: Match, view: Viewpoint) -> Stretch:
+    middle = DAYS_IN["year"] * _DIRECTIONS[found["which"]]
+    return view.days(middle - 15, middle + 15)
 
 
 @RULES.on(r"\bthe other (?:day|night)\b")
@@ -187,7 +200,8 @@ def _day_of_month(found: Match, view: Viewpoint) -> Stretch | None:
 
 
 @RULES.on(
-    rf"(?:(?<=\bon )|(?<=\bby )|(?<=\bfor )|(?<=\buntil ))the (?P<day>{ENGLISH_ORDINAL})(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)"
+    rf"(?:(?<=\bon )|(?<=\bby )|(?<=\bfor )|(?<=\buntil ))the (?P<day>{ENGLISH_ORDINAL})"
+    r"(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)"
 )
 def _day_alone(found: Match, view: Viewpoint) -> Stretch:
     return view.nearest(lambda n: one_day(view.shifted("month", n).first.replace(day=number(found["day"]))))

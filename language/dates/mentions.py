@@ -14,7 +14,8 @@ from language.words import aligned
 _WORD = re.compile("[a-z]+")
 _DIGIT = re.compile("[0-9]")
 _GAME_DAY = re.compile(
-    rf"第 ?({CHINESE_NUMBER}) ?[天日]|(?<!\ba )(?<!per )(?<!every )(?<!other )(?<![a-z])day #?({ENGLISH_NUMBER})(?![a-z\d])"
+    rf"第 ?({CHINESE_NUMBER}) ?[天日]"
+    rf"|(?<!\ba )(?<!per )(?<!every )(?<!other )(?<![a-z])day #?({ENGLISH_NUMBER})(?![a-z\d])"
     rf"|\b({ENGLISH_ORDINAL}) day\b(?! of\b)"
 )
 # Days are counted the same from any date.

@@ -3,7 +3,9 @@
 import json
 import os
 import random
+import re
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -26,6 +28,7 @@ SAMPLING = {"temperature": 0.2, "max_tokens": 4096}
 _PASSING_STATUSES = frozenset({408, 409, 425, 429})
 _BAD_REQUEST_STATUSES = frozenset({400, 415, 422, 501})
 _TOO_LONG_WORDS = ("context length", "context size", "context window", "context_length", "too long")
+_UNTELLING = re.compile(r',"title":"[\w ]+"|"title":"[\w ]+",|,"default":null')
 _FORMAT_WORDS = ("response_format", "json_schema", "grammar")
 
 
@@ -117,7 +120,7 @@ class Llm:
         """Returns its failures: raised from here they would carry the library's exception, which can quote the talk."""
         import openai
 
-        create = self.client.chat.completions.with_raw_response.create
+        create: Callable[..., Any] = self.client.chat.completions.with_raw_response.create
         # The library's timeout restarts with every byte, and busy servers send blank lines to hold the connection.
         thread = ThreadPoolExecutor(1)
         try:
@@ -155,7 +158,7 @@ def _dialects(name: str, shape: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _compact(shape: dict[str, Any]) -> str:
-    return json.dumps(shape, ensure_ascii=False, separators=(",", ":"))
+    return _UNTELLING.sub("", json.dumps(shape, ensure_ascii=False, separators=(",", ":")))
 
 
 def _unusable(completion: _Completion) -> _Failure:

@@ -30,7 +30,8 @@ _CHINESE_PEOPLE = re.compile(
     rf"[我你]们?[家的]?(?P<own>{PERSON})|(?:^|[和跟陪给帮找见被替带]了?)(?P<bare>{_CHINESE_NAME}|(?=..){PERSON}(?<=..))"
 )
 _ENGLISH_PLACE = re.compile(
-    rf"\b(?:(?:in|at|near|(?:went|moved|flew|drove|trip|going|go|back|off|moving) to) (?:the )?(?P<named>{_NAME})\b(?!['’])"
+    rf"\b(?:(?:in|at|near|(?:went|moved|flew|drove|trip|going|go|back|off|moving) to) "
+    rf"(?:the )?(?P<named>{_NAME})\b(?!['’])"
     rf"|(?:in|at|to) (?:the|a|my|your) (?P<common>{EN.pattern('places')})\b)"
 )
 _CHINESE_PLACE = re.compile(

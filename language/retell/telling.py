@@ -66,7 +66,8 @@ def retell(
 
     said = prepared(text)
     pieces = [Piece(" ".join(said.split()).rstrip(".。"))] if narrated else pieces_of(said, script.simplify(listener))
-    asked = [] if narrated else [piece for piece in pieces_of(prepared(question), speaker) if _asks(piece)]
+    heard = pieces_of(prepared(question), speaker) if question and not narrated else []
+    asked = [piece for piece in heard if _asks(piece)]
     completed = rules.complete(said, pieces, asked[-1], voice) if asked else None
     pieces = completed or pieces or [Piece(shelf.put(f"“{text.strip()[:20]}”", QUOTE))]
     pinned = [replace(piece, text=timing.pin(piece.text, lambda words: shelf.put(words, DATE))) for piece in pieces]

@@ -26,6 +26,8 @@ _OPENERS = re.compile(
 )
 _CLOSERS = re.compile(rf"(?:(?<![\w'’-]){EN.pattern('closers')}\s*)+$", re.IGNORECASE)
 _BREAK = re.compile(rf"([,，](?!\d)\s*|[!！?？.。…~～]+(?:\s+|$|(?=[{HAN}]))|(?<=[{HAN}]) +(?=[{HAN}]))")
+_NEW_CLAUSE = re.compile(rf" *(?:[{HAN}A-Z]|{EN.pattern('subjects')} )")
+_COMMAS = re.compile(r" ?[,，](?: *[,，])+ ?| [,，] ?")
 _EDGES = " \t\r\n,，.。!！?？;；:：…~～、—–-"
 _VOCATIVES = EN.words("vocatives") | ZH.words("vocatives")
 _DENIALS = EN.words("no") | ZH.words("no")
@@ -40,7 +42,7 @@ def shelve_quotations(text: str, shelf: Shelf) -> str:
 
 def pieces_of(text: str, listener: str) -> list[Piece]:
     """The clauses that say something, and the actions."""
-    text = _DECORATION.sub(" , ", text)
+    text = _COMMAS.sub(lambda commas: commas[0].strip()[-1] + " ", _DECORATION.sub(_undecorated, text))
     pieces = []
     for start, end in sentences(text):
         for words, action in _actions_apart(text[start:end]):
@@ -54,6 +56,12 @@ def pieces_of(text: str, listener: str) -> list[Piece]:
 
 def _in_quotation_marks(quoted: str) -> str:
     return f"“{quoted[1:-1]}”" if quoted[0] in "'‘\"" else quoted
+
+
+def _undecorated(decoration: re.Match[str]) -> str:
+    """An emoji often stands where a comma would."""
+    following = decoration.string[decoration.end() : decoration.end() + 12]
+    return ", " if _NEW_CLAUSE.match(following) else " "
 
 
 def _hushed(noise: re.Match[str]) -> str:

@@ -14,11 +14,13 @@ _BIRTHDAY = re.compile(r"birthday|bday|\bborn\b|生日|出生")
 _FUTURE = re.compile(rf"\b{EN.pattern('future')}\b|{ZH.pattern('future')}")
 _PAST = re.compile(r"\b(?:was|were|had|did|went|\w{2,}ed)\b|[了过]")
 _DEADLINE = re.compile(r"(?:\b(?:for|until|till|by|to|is|are)(?: on)? |[到在是])$")
-_NOT_WHEN = re.compile(r"(?:\b(?:since|until|till|for|than|about|like|by|from|of) |[从比到])$")
+_NOT_WHEN = re.compile(r"(?:\b(?:since|until|till|for|than|about|like|by|from|of|to) |[从比到至])$")
+_RANGE_GOES_ON = re.compile(" (?:to|until|till) |[到至]")
 _REPLACED_PREPOSITION = re.compile(r"\b(?:back in|on|in|at|during|over) $")
 _KEPT_PREPOSITION = re.compile(rf"(?<!be )\b{EN.pattern('before_dates')} $")
 _SO_FAR = re.compile(
-    "(?:the|these) (?:past|last) (?!week of)(?:a )?|(?:过去的?|最近)这?|这(?=[几些两三四五六七八九十半]+个?[天周月年星礼])"
+    "(?:the|these) (?:past|last) (?!week of)(?:a )?"
+    "|(?:过去的?|最近)这?|这(?=[几些两三四五六七八九十半]+个?[天周月年星礼])"
 )
 _AS_SUBJECT = re.compile(r" (?:is|was|has|had|will|marks|marked|felt|feels|went|sucked|sucks)\b")
 _AS_OWNER = re.compile(r"'?s\b")
@@ -47,9 +49,7 @@ class Timing:
             recurs = stretch.anchor is Anchor.PARTIAL and (self.voice.lasting or _BIRTHDAY.search(plain))
             if recurs or stretch.anchor is Anchor.NAMED:
                 continue
-            if not is_birthday and (
-                self._plans or not _NOT_WHEN.search(plain, max(mention.start - 7, 0), mention.start)
-            ):
+            if not is_birthday and (self._plans or _says_when(plain, mention)):
                 self._named.append(stretch)
             words = format_stretch(stretch, self.language, yearly=yearly)
             start, end = mention.start, mention.end
@@ -91,6 +91,12 @@ class Timing:
         if _DEADLINE.search(plain, max(mention.start - 10, 0), mention.start) and mention.stretch.unit == "day":
             return not re.search(r"\b(?:was|were)\b", plain)
         return self.voice.act in (Act.STATE, Act.ADVICE, Act.WISH) and not _PAST.search(plain)
+
+
+def _says_when(plain: str, mention: Mention) -> bool:
+    """What has been so "since Monday" is still so today."""
+    starts_range = _RANGE_GOES_ON.match(plain, mention.end)
+    return bool(starts_range or not _NOT_WHEN.search(plain, max(mention.start - 7, 0), mention.start))
 
 
 def _in_english(plain: str, mention: Mention, words: str) -> tuple[int, int, str]:

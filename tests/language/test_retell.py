@@ -29,6 +29,11 @@ I keep goats and sell cheese. => The player keeps goats and sells cheese
 I love to sing and dance => The player loves to sing and dance
 i usually carry salt and pepper => The player usually carries salt and pepper
 I no longer trust boats => The player no longer trusts boats
+I really, really love eels => The player really loves eels
+I neither sew nor knit => The player neither sews nor knits
+i keep 🐝 bees 😊 i sell wax => The player keeps bees; they sell wax
+我叫阿禄😊，大家叫我禄子 => 玩家叫阿禄，大家管玩家叫禄子
+我们家有三只鹅 => 玩家家里有三只鹅
 i vape => The player vapes
 cant swim 😅 => The player can't swim
 been a nurse since 2019 => The player has been a nurse since 2019
@@ -60,6 +65,7 @@ def test_a_fact_is_timeless(text, telling):
 twisted my ankle yesterday, had to hop home => The player twisted their ankle on 11 March 2025 and had to hop home
 Last night Ivo and I carried 30 sacks => On the night of 11 March 2025 the player and Ivo carried 30 sacks
 I put the cat down two weeks ago => The player put the cat down in the week of 24 February 2025
+I ate two hours ago => The player ate on 12 March 2025
 i'm painting the shed => The player was painting the shed
 They fired me because I was late => They fired the player because the player was late
 we broke up on monday => The player and someone broke up on 10 March 2025
@@ -87,6 +93,7 @@ I won't be around tomorrow => The player planned not to be around on 13 March 20
 I have an audition in three days => The player was due to have an audition on 15 March 2025
 the trial is on monday => The player said the trial would be on 17 March 2025
 我下个月要搬去港口 => 玩家计划2025年4月搬去港口
+我后天要动身 => 玩家计划2025年3月14日动身
 明天可能去不了 => 玩家说2025年3月13日可能去不了
 """)
 def test_a_plan_stays_true_after_its_date(text, telling):
@@ -164,6 +171,7 @@ def test_a_whole_answer_takes_nothing_from_the_question():
         ("I fell over last year", Act.EVENT, date(2024, 1, 1), None),
         ("I booked a table for Friday", Act.EVENT, TODAY, 40),
         ("I have limped since Monday", Act.EVENT, TODAY, 40),
+        ("I was away from March 3 to March 9", Act.EVENT, date(2025, 3, 3), 31),
         ("那座山九万年前就在了", Act.EVENT, TODAY, 40),
         ("后天出海", Act.PLAN, date(2025, 3, 14), 42),
         ("I sail next week", Act.PLAN, date(2025, 3, 23), 51),
@@ -219,8 +227,8 @@ def test_a_sentence_already_in_the_third_person_only_has_its_dates_pinned():
 
 
 def test_any_jumble_gives_a_sentence_in_the_third_person():
-    bits = "I|me|my|you|we|dont|and|,|.|?|*|(|)|lol|yes|no|tomorrow|going to|sorry|will|have|is|3|who|我|你|咱们|的|了|吗|不|明天"
-    bits = [*bits.split("|"), "家", "妈", "什么", "😀", "\ue000", "\n", "{}"]
+    english = "I|me|my|you|we|dont|and|lol|yes|no|tomorrow|going to|sorry|will|have|is|3|who"
+    bits = f"{english}|我|你|咱们|的|了|吗|不|明天|家|妈|什么|,|.|?|*|(|)|%|😀|\ue000|\n|{{}}".split("|")
     chance = random.Random(2)
     for _ in range(1500):
         text, question = (chance.choice([" ", ""]).join(chance.choices(bits, k=chance.randrange(7))) for _ in "ab")

@@ -83,6 +83,7 @@ def test_talk_cannot_leave_its_fence(llm, read):
     "text",
     [
         "I didn't sell my 3 goats",
+        "He didn't sell his 3 goats",
         "Pim sold their 3 goats",
         "Pim didn't sell their 30 goats",
         "Pim didn't sell their goats",

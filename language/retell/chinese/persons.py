@@ -18,7 +18,7 @@ _WORDS: dict[str, str] = ZH.table("frames")
 _TOGETHER = re.compile(ZH.pattern("reciprocal"))
 _SOMEBODY = re.compile(rf"[他她]|[和跟陪带]|我{PERSON}")
 _DATE_FIRST = re.compile(rf"^([{DATE}]{ZH.pattern('times')}?)(?=[{SPEAKER}{LISTENER}])")
-_DATE_SECOND = re.compile(rf"^{SPEAKER}([{DATE}]{ZH.pattern('times')}?)(?![的是起以之前后])")
+_DATE_SECOND = re.compile(rf"^{SPEAKER}([{DATE}]{ZH.pattern('times')}?)(?![的是起以之前后到至])")
 
 
 def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
@@ -36,7 +36,7 @@ def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
             rest = SPEAKER + rest[1:]
         written += {REPORTED: "", PAUSED: "，"}.get(mark, mark) + lead
         written = _with_names(written, rest, voice, whole=text, reflexive=speaking or reported)
-    return _DATE_FIRST.sub(r"\1，", _DATE_SECOND.sub(rf"\1{SPEAKER}", written))
+    return _DATE_FIRST.sub(r"\1，", written if voice.lasting else _DATE_SECOND.sub(rf"\1{SPEAKER}", written))
 
 
 def _with_names(written: str, clause: str, voice: Voice, *, whole: str, reflexive: bool) -> str:
@@ -79,6 +79,8 @@ def _owned(found: re.Match[str], following: str) -> str:
     if found["person"]:
         return "的" + _KIN.get(found["person"], found["person"])
     if found["home"]:
+        if following.startswith(("有", "养", "没")):
+            return "家里"
         if _is_noun(following) and not following.startswith(("人", "门", "楼")):
             return "的"
         return (

@@ -13,7 +13,7 @@ from language.words import ZH
 _FRAMES: dict[str, str] = ZH.table("frames")
 _REWRITES = Rewrites(ZH)
 _PARTICLES = "".join(ZH.words("particles"))
-_SPACE = re.compile(rf"(?<=[{HAN}])(?: +|, ?)(?=[{HAN}])")
+_SPACE = re.compile(rf"(?<=[{HAN}])(?: +(?=[{HAN}])| ?[,，] *)")
 _OPENING_LINK = re.compile("^(?:但是?|不过|可是|而且|然后|所以|另外)")
 # What comes after the subject that is put back, rather than before.
 _LONG_SPAN = re.compile("现在|目前|平时|从小|小时候|以前|之前|以后")
@@ -112,8 +112,8 @@ def _planned(clause: str) -> str | None:
     if not rest.startswith("我") or rest.startswith("我们"):
         return None
     when, what = split_lead(rest[1:])
-    what = _INTENDS.sub("", what)
-    if not what or _UNPLANNED.match(what) or not lacks_subject(what) or re.match(".{1,2}[了好]", what):
+    is_intended, what = _INTENDS.match(what), _INTENDS.sub("", what)
+    if not what or _UNPLANNED.match(what) or not (is_intended or lacks_subject(what)) or re.match(".{1,2}[了好]", what):
         return None
     return f"{_FRAMES['plan']}{lead}{when}{what if '把' in what else what.removesuffix('了')}"
 

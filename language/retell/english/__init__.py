@@ -13,10 +13,12 @@ __all__ = ["complete", "prepare", "state", "third_person"]
 
 _CAPITALISED = rf"(?:[A-Z][a-z']+|{EN.pattern('title_joints')}(?= [A-Z]))"
 _TITLE = re.compile(rf"(?<=[a-z] )[A-Z][a-z']+(?: {_CAPITALISED})+")
+# Between a subject and its verb: "I, for one, agree", "I really, really do".
+_INTERRUPTION = re.compile(r"(?<=\bI)(?:, [a-z ]{1,15},| myself)(?= )|(?<=\bI)( \w+),(?=\1\b)")
 _PRONOUN = re.compile(r"\b(?:Me|My|You|Your|Us|We|Our)\b")
 
 
 def prepare(text: str, shelf: Shelf) -> str:
     """In standard spelling, with titles such as Stand By Me put out of reach."""
     text = _TITLE.sub(lambda title: shelf.put(f"“{title[0]}”", QUOTE) if _PRONOUN.search(title[0]) else title[0], text)
-    return standard(text)
+    return _INTERRUPTION.sub("", standard(text))

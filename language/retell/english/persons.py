@@ -189,7 +189,7 @@ class _Sentence:
                 return
             if (word == "to" and "VB" in forms(self._after(at))) or set(self.gaps[at]) & set(";:."):
                 return
-            is_link = word in ("and", "but", "or", "then")
+            is_link = word in ("and", "but", "or", "nor", "then")
             listed = self.gaps[at] == ", " and word in _COMMON_VERBS
             following = self._verb_after(at) if is_link else at if listed else None
             if following is not None and self._is_another_verb(following):
@@ -199,7 +199,7 @@ class _Sentence:
         word = self._plain[at]
         if word in AUXILIARIES:
             return True
-        plainly = word in _COMMON_VERBS or self._after(at) in _OBJECTS
+        plainly = self._before(at) == "nor" or word in _COMMON_VERBS or self._after(at) in _OBJECTS
         return "VB" in forms(word) and (plainly or not (can_be(word, "NOUN") or can_be(word, "ADJ")))
 
     def _inflect(self, at: int, singular: bool) -> None:

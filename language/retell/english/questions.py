@@ -14,13 +14,15 @@ LONGEST_SHORT_ANSWER = 8
 
 _INVERTED = re.compile(
     rf"(?:(?P<asked>{EN.pattern('question_words')}(?: [\w'-]+){{0,3}}?) )?(?P<auxiliary>{any_of(AUXILIARIES)}) "
-    r"(?P<subject>(?:that|this|the) (?!an? |the |your |my |why |what )[\w-]+(?=$| yours| mine)|(?:I|you|we|he|she|it|they|there|that)\b|(?:your|my) (?:favou?rite )?[\w'-]+) ?(?P<rest>.*)",
+    r"(?P<subject>(?:that|this|the) (?!an? |the |your |my |why |what )[\w-]+(?=$| yours| mine)"
+    r"|(?:I|you|we|he|she|it|they|there|that)\b|(?:your|my) (?:favou?rite )?[\w'-]+) ?(?P<rest>.*)",
     re.IGNORECASE,
 )
 _OPPOSITE = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself"}
 _OPPOSITE |= {"your": "my", "yours": "mine", "yourself": "myself"}
 _YES = re.compile(
-    rf"\W*{EN.pattern('yes')}(?:\W+I (?:do|am|have|did|can|was))?(?:\s*[^\w\s']|\s*$| (?=I\b)|(?<=\bye[sp]) |(?<=yeah) )",
+    rf"\W*{EN.pattern('yes')}(?:\W+I (?:do|am|have|did|can|was))?"
+    r"(?:\s*[^\w\s']|\s*$| (?=I\b)|(?<=\bye[sp]) |(?<=yeah) )",
     re.I,
 )
 _NO = re.compile(rf"\W*{EN.pattern('no')}(?:\s*[^\w\s']|\s*$| (?=I\b)|(?<=nope) |(?<=nah) )", re.I)
@@ -79,12 +81,11 @@ def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> l
     yes, no = _YES.match(said), _NO.match(said)
     more = [piece for piece in pieces if not _YES.match(piece.text) and not _NO.match(piece.text)]
     if asked and not asked.asked and (yes or no) and " or " not in asked.rest:
-        statement = asked.statement(negative=bool(no))
-        return [Piece(statement if no else re.sub(r"\b(?:any|ever) ", "", statement).replace(" any", " some")), *more]
+        return [Piece(asked.statement(negative=True) if no else _affirmed(asked.statement())), *more]
     if not pieces:
         return [Piece(_when_asked(question, asked, "yes" if yes else "no"))] if yes or no else None
     answer, comma, afterthought = pieces[0].text.partition(", ")
-    if len(words_of(answer)) > LONGEST_SHORT_ANSWER or not _is_bare(replace(pieces[0], text=answer), voice):
+    if not 0 < len(words_of(answer)) <= LONGEST_SHORT_ANSWER or not _is_bare(replace(pieces[0], text=answer), voice):
         return None
     statement = None
     if _NEGATIONS.isdisjoint(words_of(answer)):
@@ -103,6 +104,10 @@ def from_slot(answer: str, voice: Voice) -> str | None:
     shape = "counted" if _is_counted(answer) else "word" if len(words) == 1 else ""
     template = _TEMPLATES.get(f"{voice.slot}_{shape}") or _TEMPLATES.get(voice.slot)
     return template.format(_mid_sentence(answer)) + comma + afterthought if template else None
+
+
+def _affirmed(statement: str) -> str:
+    return re.sub(r"\b(?:any|ever) ", "", statement).replace(" any", " some")
 
 
 def _when_asked(question: Piece, asked: Question | None, answer: str) -> str:

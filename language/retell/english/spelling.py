@@ -11,6 +11,7 @@ _SPELLINGS: dict[str, str] = EN.table("spellings")
 _STARTS = EN.words("subordinators", "conjunctions", "reporting")
 _DETERMINERS = EN.words("determiners")
 _PREPOSITIONS = EN.words("prepositions")
+_AMBIGUOUS = frozenset({"ill", "id", "ur", "your", "its", "were"})
 _BEFORE_ILL = {"feel", "felt", "fell", "got", "very", "so", "been"}
 _WORD = re.compile(rf"(?<![\w/.@#]){WORD}(?![\w/@]|\.\w)")
 _CONTRACTED = re.compile(r"(i|you|we|he|she|it|they|that|there|who|what|where|how|here)'(d|s)")
@@ -38,6 +39,8 @@ def _respelled(word: str, before: str, after: list[str]) -> str:
     if plain == "lets" and not (after and "VB" in forms(after[0])):
         return word
     plain = _SPELLINGS.get(plain, plain)
+    if plain not in _AMBIGUOUS and "'" not in plain:
+        return "I" if plain == "i" else word if plain == word.lower() else plain
     verb = next((following for following in after if not is_adverb(following)), "")
     opens = not before or before in _STARTS
     if plain in ("ill", "id") and (opens or before not in _DETERMINERS | AUXILIARIES | _BEFORE_ILL):
@@ -54,7 +57,7 @@ def _respelled(word: str, before: str, after: list[str]) -> str:
         if contracted[2] == "s":
             return f"{subject} {'has' if verb in ('been', 'got', 'had') else 'is'}"
         return f"{subject} {'had' if verb == 'better' or forms(verb) & {'VB', 'VBN'} == {'VBN'} else 'would'}"
-    return "I" if plain == "i" else word if plain == word.lower() else plain
+    return word if plain == word.lower() else plain
 
 
 def _starts_predicate(words: list[str]) -> bool:

@@ -9,12 +9,11 @@ from language.script import folded, language_of
 from language.terms import content_words
 from language.words import EN, ZH
 from memories.readers.llm.facts import MOST_REPLACED, Numbering
-from memories.readers.llm.prompt import Entry, Note
+from memories.readers.llm.prompt import MOST_MEMORIES_A_LINE, Entry, Note
 from memories.readers.llm.quotes import locate
 from memories.readers.llm.wording import Sources
 from memories.readers.proposals import Cast, Line, Proposal, Reading, Span
 
-MOST_MEMORIES_A_LINE = 8
 MOST_TOPICS = 2
 MOST_PEOPLE = 6
 LONGEST_NAME = 60
@@ -125,10 +124,10 @@ class Checker:
 
 
 def _credits(telling: str, line: Line, speaker: str, listener: str) -> bool:
-    """What the character says is remembered as hers: she is named, and before the player."""
-    if line.speaker != "character":
+    """Whether it names the speaker. What the character says is hers, so she comes before the player."""
+    if line.speaker == "narrator":
         return True
-    opening = folded(telling).partition(folded(listener))[0]
+    opening = folded(telling).partition(folded(listener))[0] if line.speaker == "character" else folded(telling)
     return folded(speaker) in opening
 
 

@@ -4,7 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, OnErrorOmit, ValidationError, ValidatorFunctionWrapHandler, field_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    OnErrorOmit,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 from pydantic_core import PydanticUseDefault
 
 from language.labels import Deed, Emotion, Feeling, Slot, Topic
@@ -13,6 +21,8 @@ from memories.readers.proposals import Cast, KnownFact, Line
 # In characters.
 LONGEST_PERSONA_FIELD = 600
 LONGEST_CONTEXT = 200
+
+MOST_MEMORIES_A_LINE = 8
 
 _INSTRUCTIONS = """\
 You keep the memory of a game character, who is described below. Read the talk and note what the character would \
@@ -49,11 +59,11 @@ class _Lenient(BaseModel):
 
     @field_validator("*", mode="wrap")
     @classmethod
-    def _or_default(cls, value: Any, check: ValidatorFunctionWrapHandler, info: Any) -> Any:
+    def _or_default(cls, value: Any, check: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
         try:
             return check(value)
         except ValidationError:
-            if cls.model_fields[info.field_name].is_required():
+            if cls.model_fields[info.field_name or ""].is_required():
                 raise
             raise PydanticUseDefault from None
 
@@ -78,7 +88,8 @@ class Note(_Lenient):
 
 class Entry(_Lenient):
     line: int
-    memories: list[Note]
+    # Servers that enforce the schema then stop a model that repeats itself.
+    memories: list[Note] = Field(json_schema_extra={"maxItems": MOST_MEMORIES_A_LINE})
     deed: Deed | None = None
     forget: Literal["this", "previous"] | None = None
     mends_slip: bool = False

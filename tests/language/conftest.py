@@ -1,0 +1,1 @@
+from tests.scripted_llm import llm  # noqa: F401
