@@ -6,7 +6,8 @@ The ORM takes several times longer to build a small query than PostgreSQL takes 
 from collections.abc import Mapping
 from typing import Any
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db.models.base import ModelState
 
 
 class Query:
@@ -47,4 +48,8 @@ class _Shape:
             return None
         for position, convert in self.converters:
             values[position] = convert(values[position], None, connection)
-        return self.model.from_db(connection.alias, self.names, values)
+        # As unpickling does: `__init__` would cost more than the query.
+        instance = self.model.__new__(self.model)
+        instance.__dict__.update(zip(self.names, values, strict=True), _state=ModelState())
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+        return instance

@@ -17,8 +17,8 @@ from memories.wording import names_of, wording
 # Where each word for a relationship's numbers begins.
 LEVELS = (15, 40, 70)
 LONGEST_QUOTE = 300
-# A painful memory is in the prompt only when the line comes near enough to call for tact.
-TACT_STRENGTH = 0.3
+# A match this near earns a memory its original words, and puts a painful one in the prompt for the sake of tact.
+NEAR_STRENGTH = 0.3
 
 
 def context_text(
@@ -36,7 +36,7 @@ def context_text(
     language = bond.character.language
     words, names = wording(language)["prompt"], names_of(bond, language)
     said = [item for item in found if item.say]
-    known = [i for i in found if not i.say and (not i.is_painful or i.ranked.explanation.strength >= TACT_STRENGTH)]
+    known = [i for i in found if not i.say and (not i.is_painful or i.ranked.explanation.strength >= NEAR_STRENGTH)]
     directions = [words["public"]] * public
     if clarify:
         directions.append(words["clarify"].format(question=quoted(clarify)))
@@ -99,8 +99,10 @@ def _adds_detail(item: Found, cue: Cue) -> bool:
         return False
     if item.say and best.telling != item.memory.text:
         return True
+    if not cue.is_question or item.ranked.explanation.strength < NEAR_STRENGTH:
+        return False
     lost = {term for term in search_terms(best.text) if len(term) > 1} - set(search_terms(item.memory.text))
-    return not set(cue.terms.tolist()).isdisjoint(term_ids(lost).tolist()) if cue.is_question else False
+    return not set(cue.terms.tolist()).isdisjoint(term_ids(lost).tolist())
 
 
 def _standing_lines(standing: Standing, words: dict[str, Any]) -> list[str]:

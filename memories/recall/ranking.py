@@ -7,6 +7,7 @@ import numpy as np
 from characters.models import Character
 from language.labels import Intent
 from memories.models import Memory, Speaker
+from memories.models.memory import MOST_IMPORTANT
 from memories.recall.bearing import bearing
 from memories.recall.cue import Cue
 from memories.recall.index import Index
@@ -15,22 +16,26 @@ from memories.recall.signals import signals_of
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
 PROFILES = {Character.Profile.COMPANION: (1.2, 0.2), Character.Profile.CASUAL: (0.5, 1.2)}
+# In days of play.
 RECENCY_HALF_LIFE = 7
 # From this importance up, a memory counts as ever more recent, so that nothing new buries it.
 TIMELESS_FROM = 6
-FADED_PENALTY = 1.0
-FORMER_BONUS = 2.0
-BEARING_BONUS = 6.0
 # A vague line says little of its subject, so the weighty and the recent decide.
 VAGUE_LEANING = 4.0
+
+FADED_PENALTY = 0.7
+# A faded memory needs this strength, and must be nearly as relevant as the best.
+STRONG_CUE = 0.25
+FADED_MARGIN = 3.0
+FORMER_BONUS = 2.0
+BEARING_BONUS = 6.0
 VAGUE_DEED_BONUS = 2.0
+# For a second memory from the same line, which shares that line's signals and adds less than another would.
+SIBLING_PENALTY = 2.0
+# This many times the limit are looked at more closely.
+SHORTLIST = 3
 
-# The strength that finds a faded memory.
-STRONG_CUE = 0.35
-
-ACTIVE, FADED, OUTDATED = (
-    STATUSES.index(s) for s in (Memory.Status.ACTIVE, Memory.Status.FADED, Memory.Status.OUTDATED)
-)
+ACTIVE, FADED, OUTDATED = map(STATUSES.index, (Memory.Status.ACTIVE, Memory.Status.FADED, Memory.Status.OUTDATED))
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,9 @@ class Explanation:
     relevance: float
     importance: float
     recency: float
-    # For being faded, being what the past is asked about, or bearing on the moment.
+    # For being faded, being what the past is asked about, bearing on the moment, or sharing a line with a better one.
     adjustment: float
+    # How well it matches in itself, whatever else the bond holds. This decides whether it may be said.
     strength: float
 
 
@@ -61,55 +67,103 @@ def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bo
         return []
     signals = signals_of(index, cue)
     matches = signals.relevance(index)
-    relevant = _best_of(index, matches) * character.relevance_weight
-    strength = _best_of(index, signals.strength)
-
-    vague = cue.gist.intent == Intent.VAGUE
-    for_importance, for_recency = np.array(PROFILES[Character.Profile(character.profile)]) * (
-        VAGUE_LEANING if vague else 1
-    )
-    important = for_importance * character.importance_weight * memories["importance"] / 10
-    age = len(index.play_days) - np.searchsorted(index.play_days, memories["touched_on"], side="right")
-    timeless = (memories["importance"] - TIMELESS_FROM) / (10 - TIMELESS_FROM)
-    recent = for_recency * character.recency_weight * np.maximum(0.5 ** (age / RECENCY_HALF_LIFE), timeless)
-
-    status, bears = memories["status"], bearing(memories, cue, strength)
-    adjustment = BEARING_BONUS * bears - FADED_PENALTY * (status == FADED)
-    adjustment += FORMER_BONUS * cue.asks_former * (status == OUTDATED) + VAGUE_DEED_BONUS * vague * memories["is_deed"]
+    relevance, strength = _best_of(index, matches), _best_of(index, signals.strength)
     if not cue.asks_former:
-        _hand_down(memories, relevant, strength)
-    allowed = (
-        (status == ACTIVE) | ((status == FADED) & (strength >= STRONG_CUE)) | ((status == OUTDATED) & cue.looks_back)
-    )
-    if public:
-        allowed &= memories["speaker"] == SPEAKERS.index(Speaker.NARRATOR)
+        _hand_down(memories, relevance, strength)
+    allowed = _allowed(memories, cue, relevance, strength, public=public)
+    relevance *= character.relevance_weight
+    importance, recency = _leanings(index, cue, character)
+    bears = bearing(memories, cue, strength)
+    adjustment = _adjustment(memories, cue, bears)
 
-    scores = relevant + important + recent + adjustment
-    candidates = np.flatnonzero(allowed)
-    if len(candidates) > limit:
-        candidates = candidates[np.argpartition(-scores[candidates], limit)[:limit]]
-    ranked = []
-    for row in sorted(candidates.tolist(), key=lambda row: (-scores[row], -row)):
-        own = np.flatnonzero(index.memory_of == row)
-        parts = (round(float(part[row]), 3) for part in (relevant, important, recent, adjustment, strength))
-        excerpts = index.excerpts["id"][own[np.argsort(-matches[own], kind="stable")]].tolist()
-        ranked.append(
-            Ranked(
-                int(memories["id"][row]), round(float(scores[row]), 3), Explanation(*parts), bool(bears[row]), excerpts
-            )
+    scores = relevance + importance + recency + adjustment
+    shortlist = _best_first(scores, np.flatnonzero(allowed), SHORTLIST * limit)
+    excerpts = _excerpts_of(index, shortlist, matches)
+    lines_seen = set()
+    for row in shortlist.tolist():
+        if (line := index.line_of[excerpts[row][0]]) in lines_seen:
+            adjustment[row] -= SIBLING_PENALTY
+            scores[row] -= SIBLING_PENALTY
+        lines_seen.add(line)
+
+    best = _best_first(scores, shortlist, limit)
+    parts = np.array([part[best] for part in (scores, relevance, importance, recency, adjustment, strength)], float)
+    return [
+        Ranked(
+            int(memories["id"][row]),
+            score,
+            Explanation(*why),
+            bool(bears[row]),
+            index.excerpts["id"][excerpts[row]].tolist(),
         )
-    return ranked
+        for row, (score, *why) in zip(best.tolist(), parts.round(3).T.tolist(), strict=True)
+    ]
+
+
+def _allowed(
+    memories: np.ndarray, cue: Cue, relevance: np.ndarray, strength: np.ndarray, *, public: bool
+) -> np.ndarray:
+    status = memories["status"]
+    usable = memories["speaker"] == SPEAKERS.index(Speaker.NARRATOR) if public else np.ones(len(status), bool)
+    cued = (strength >= STRONG_CUE) & (relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN)
+    return usable & ((status == ACTIVE) | ((status == FADED) & cued) | ((status == OUTDATED) & cue.looks_back))
+
+
+def _leanings(index: Index, cue: Cue, character: Character) -> tuple[np.ndarray, np.ndarray]:
+    """Each memory's importance and recency, as this character weighs them."""
+    for_importance, for_recency = PROFILES[Character.Profile(character.profile)]
+    leaning = VAGUE_LEANING if cue.gist.intent == Intent.VAGUE else 1
+    importance = index.memories["importance"].astype(np.float32)
+    age = len(index.play_days) - np.searchsorted(index.play_days, index.memories["touched_on"], side="right")
+    timeless = (importance - TIMELESS_FROM) / (MOST_IMPORTANT - TIMELESS_FROM)
+    recency = np.maximum(np.exp2(age / -RECENCY_HALF_LIFE, dtype=np.float32), timeless)
+    return (
+        leaning * for_importance * character.importance_weight / MOST_IMPORTANT * importance,
+        leaning * for_recency * character.recency_weight * recency,
+    )
+
+
+def _adjustment(memories: np.ndarray, cue: Cue, bears: np.ndarray) -> np.ndarray:
+    adjustment = BEARING_BONUS * bears - FADED_PENALTY * (memories["status"] == FADED)
+    if cue.asks_former:
+        adjustment += FORMER_BONUS * (memories["status"] == OUTDATED)
+    if cue.gist.intent == Intent.VAGUE:
+        adjustment += VAGUE_DEED_BONUS * memories["is_deed"]
+    return adjustment
 
 
 def _best_of(index: Index, by_excerpt: np.ndarray) -> np.ndarray:
-    best = np.full(len(index.memories), -np.inf, by_excerpt.dtype)
-    np.maximum.at(best, index.memory_of, by_excerpt)
+    best = np.full(len(index.memories), -np.inf, np.float32)
+    np.maximum.at(best, index.memory_of, by_excerpt.astype(np.float32, copy=False))
     return best
 
 
+def _best_first(scores: np.ndarray, rows: np.ndarray, most: int) -> np.ndarray:
+    """The newer wins a tie."""
+    if len(rows) > most:
+        rows = rows[np.argpartition(-scores[rows], most)[:most]]
+    return rows[np.lexsort((-rows, -scores[rows]))]
+
+
+def _excerpts_of(index: Index, rows: np.ndarray, matches: np.ndarray) -> dict[int, list[int]]:
+    """Each of these memories' excerpts, best match first."""
+    wanted = np.zeros(len(index.memories), bool)
+    wanted[rows] = True
+    own = np.flatnonzero(wanted[index.memory_of])
+    own = own[np.argsort(-matches[own], kind="stable")]
+    excerpts: dict[int, list[int]] = {row: [] for row in rows.tolist()}
+    for excerpt, row in zip(own.tolist(), index.memory_of[own].tolist(), strict=True):
+        excerpts[row].append(excerpt)
+    return excerpts
+
+
 def _hand_down(memories: np.ndarray, *signals: np.ndarray) -> None:
-    """Whatever finds an outdated fact finds the one that replaced it, a little better."""
-    old = np.flatnonzero(memories["replaced_by"])
-    for row, heir in zip(old, np.searchsorted(memories["id"], memories["replaced_by"][old]), strict=True):
-        for signal in signals:
-            signal[heir] = max(signal[heir], signal[row] + 0.01)
+    """Whatever finds an outdated fact finds the one that now holds, a little better."""
+    old = heirs = np.flatnonzero(memories["replaced_by"])
+    for _ in range(len(old)):
+        successors = memories["replaced_by"][heirs]
+        if not successors.any():
+            break
+        heirs = np.where(successors, np.searchsorted(memories["id"], successors), heirs)
+    for signal in signals:
+        np.maximum.at(signal, heirs, signal[old] + 0.01)

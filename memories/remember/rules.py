@@ -1,9 +1,10 @@
 """What a new memory does to those already there. These change instances; the caller saves them."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from language.labels import Slot
-from language.terms import content_words, is_negated
+from language.terms import is_negated
 from memories.importance import count_returns
 from memories.models import Bond, Memory
 
@@ -41,13 +42,13 @@ def reinforce(bond: Bond, memory: Memory, at: datetime) -> None:
         memory.status = Memory.Status.ACTIVE
 
 
-def tells_again(new: Memory, old: Memory) -> bool:
+def tells_again(new: Memory, old: Memory, words_of: Callable[[str], set[str]]) -> bool:
     """By words alone, because "mended the door" and "mended the window" are very close in meaning."""
     if (new.about, new.speaker, new.act, new.deed) != (old.about, old.speaker, old.act, old.deed):
         return False
     if new.text == old.text:
         return True
-    words, known = content_words(new.text), content_words(old.text)
+    words, known = words_of(new.text), words_of(old.text)
     return (
         words <= known and len(words) >= SAME_EVENT_SHARE * len(known) and is_negated(new.text) == is_negated(old.text)
     )

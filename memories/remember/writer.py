@@ -1,14 +1,16 @@
 """The one writer: it checks what a reader proposed against the player's rules and what is known, and applies it."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 
 from django.db import connection
 from pgvector import HalfVector
 
 from language.labels import Deed
-from language.terms import search_terms, term_ids
+from language.terms import content_words, search_terms, term_ids
 from memories.erase import erase, unsay
 from memories.models import Bond, Excerpt, Memory, PlayDay, Speaker, Tally, Turn
 from memories.readers.proposals import Proposal, Reading
@@ -71,6 +73,7 @@ class _Writer:
     proposed: list[Memory | None] = field(default_factory=list)
     loaded: dict[int, Memory] = field(default_factory=dict)
     events: dict[date | None, list[Memory]] = field(default_factory=lambda: defaultdict(list))
+    words_of: Callable[[str], set[str]] = field(default_factory=lambda: cache(content_words))
 
     def add(self, turn: Turn, reading: Reading, *, question: Turn | None) -> None:
         self.read.append(turn)
@@ -133,7 +136,7 @@ class _Writer:
             fact = None if proposal.repeats is None else self._fact(proposal.repeats, draft)
             return fact if fact and fact.status in (Memory.Status.ACTIVE, Memory.Status.FADED) else None
         earlier = self._events_on(draft.occurred_on)[-RETELLING_WINDOW:]
-        return next((event for event in earlier if tells_again(draft, event)), None)
+        return next((event for event in earlier if tells_again(draft, event, self.words_of)), None)
 
     def _fact(self, number: int, draft: Memory) -> Memory | None:
         keys = self.result.fact_keys

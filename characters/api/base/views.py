@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any, cast
 
 from django.http import Http404
@@ -38,6 +39,10 @@ class GameView(GenericAPIView):
 
     def valid(self, serializer: type[BaseSerializer], data: Any = None) -> Any:
         """The checked request body, or `data`."""
-        checked = serializer(data=self.request.data if data is None else data)
-        checked.is_valid(raise_exception=True)
-        return checked.validated_data
+        return _built(serializer).run_validation(self.request.data if data is None else data)
+
+
+@cache
+def _built(serializer: type[BaseSerializer]) -> BaseSerializer:
+    """Building a serializer copies all its fields, and checking with one changes nothing in it."""
+    return serializer()
