@@ -61,7 +61,7 @@ class ApiShortcut(BaseHandler):
         self._view_middleware: list = []
         self._template_response_middleware: list = []
         self._exception_middleware = [_database_away]
-        self.api = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
+        self.api: Handler = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined, assignment]
         self.pages = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:

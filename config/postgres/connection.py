@@ -35,9 +35,8 @@ def database() -> Iterator[Cluster | None]:
 def conninfo(**changes: str | None) -> str:
     """Django's connection settings, for other PostgreSQL clients."""
     known = {option.keyword.decode() for option in Conninfo.get_defaults()}
-    return make_conninfo(
-        **{name: value for name, value in connection.get_connection_params().items() if name in known} | changes
-    )
+    parameters = {name: value for name, value in connection.get_connection_params().items() if name in known}
+    return make_conninfo("", **parameters | changes)
 
 
 def require_direct() -> None:

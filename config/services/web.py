@@ -5,6 +5,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import deepcopy
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from typing import Any
@@ -75,7 +76,7 @@ def web(*, host: str, port: int, processes: int) -> None:
         runtime_mode=RuntimeModes.st,
         workers_kill_timeout=GRACE_SECONDS,
         log_level=LogLevels.error,
-        log_dictconfig=settings.LOGGING | {"loggers": dict(settings.LOGGING["loggers"])},
+        log_dictconfig=deepcopy(settings.LOGGING),
     )
     # A process opens its socket only after this has returned, so no request reaches a cold one.
     server.serve(target_loader=partial(_load, os.getpid()), wrap_loader=False)

@@ -56,7 +56,7 @@ def _as_sentencepiece(spec: dict[str, Any]) -> bytes | None:
     ):
         return None
 
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
     model, kinds = ModelProto(), ModelProto.SentencePiece
     model.normalizer_spec.precompiled_charsmap = base64.b64decode(steps[0]["precompiled_charsmap"])

@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from characters.models import PalaceEntry
 from config.errors import SetupError
-from config.vectors import require_same_model, require_same_name
+from config.vectors import SAMPLE, require_same_model, require_same_name
 from language import embedder
 from language.embedder import DEFAULT_MODEL, EmbedderError, default_embedder, get_embedder
 from memories.models import Excerpt, Triple, Turn
@@ -104,11 +104,13 @@ def test_an_interrupted_move_blocks_a_start_and_carries_on_where_it_stopped(stor
     with pytest.raises(SetupError, match="unfinished"):
         require_same_name()
     endpoint.refuses, endpoint.asked = [], []
+    left = [row.embedded_text() for row in rows() if row.embedder != "half"]
+    assert 0 < len(left) < len(rows())
 
     call_command("reembed")
 
     assert spaces() == {("half", SIZE)}
-    assert not [text for text in endpoint.asked if "deep water" in text]
+    assert sorted(text for text in endpoint.asked if text != SAMPLE) == sorted(left)
 
 
 def test_starting_with_another_model_is_refused_once_there_are_vectors(story, monkeypatch):
