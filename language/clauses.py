@@ -28,7 +28,7 @@ _CLAUSE_END = re.compile(
     rf"{_KEPT_WHOLE}|(?P<comma>(?<!\d),|,(?!\d| ?[12]\d{{3}}\b))|[;…~—{EMOJI}]+(?!\d)|\.{{2,}}| [-–]+ "
     rf"|(?<=[{HAN}]) +(?=[{HAN}])|(?P<space>(?<=[{HAN}]) (?=[a-z\d])|(?<=[a-z\d]) (?=[{HAN}]))"
     rf"|(?P<link> )(?=(?:and|but|so|and now|and then|but now) {_SUBJECT}|but my )"
-    rf"|(?<=[{HAN}]{{4}})(?=但是|不过我|可是我|而且|然后我|另外我)"
+    rf"|(?<=[{HAN}]{{4}})(?:(?=但是|不过我|可是我|而且|然后我|另外我)|(?<=[了的好]吧)(?=我)|(?<=[啊呀啦])(?=我))"
 )
 _ABBREVIATION = re.compile(rf"(?:\b{EN.pattern('abbreviations')}|\b[a-z]\.[a-z])$")
 _INITIAL = re.compile(r"\b[A-Z]\w+ [A-HJ-Z]$|^[A-HJ-Z]$")

@@ -116,7 +116,10 @@ _WHOLE_NUMBER = r"(?<![\d.,/-])(?<!half )(?<!and a )(?<!hundred )(?<!thousand )(
     rf"\b{_WHOLE_NUMBER}(?:about |around |like )?{_COUNT} (?:{_UNIT}|fortnight) "
     r"(?:ago|back|(?P<on>from now))\b(?P<exact> today)?"
 )
-def _ago(found: Match, view: Viewpoint) -> Stretch:
+def _ago(found: Match, view: Viewpoint) -> Stretch | None:
+    # "The old one years ago".
+    if found["count"] == "one" and f"{found['unit']}s " in found[0]:
+        return None
     if found["exact"] and found["count"] and _UNITS.get(found["unit"]) == "year":
         return view.anniversary(-number(found["count"]))
     return _counted(found, view, 1 if found["on"] else -1)

@@ -86,7 +86,7 @@ class Timing:
         return [mention for mention in chosen if mention]
 
     def _looks_ahead(self, plain: str, mention: Mention) -> bool:
-        if _FUTURE.search(plain):
+        if _FUTURE.search(plain) or plain.startswith("后的", mention.end - 1):
             return True
         if _DEADLINE.search(plain, max(mention.start - 10, 0), mention.start) and mention.stretch.unit == "day":
             return not re.search(r"\b(?:was|were)\b", plain)

@@ -45,6 +45,7 @@ def test_sentences(marked):
         "如果下雨，我就不去了",
         "我养了只猫😺|它叫豆包",
         "我住在河对岸|但是我在城里上班",
+        "蛋糕就算了吧|我不吃甜的",
         "他說「好，走吧」就出門了",
         "cant stop, |i drive the night bus",
         "i keep bees |and i sell the honey",

@@ -69,6 +69,7 @@ I ate two hours ago => The player ate on 12 March 2025
 i'm painting the shed => The player was painting the shed
 They fired me because I was late => They fired the player because the player was late
 we broke up on monday => The player and someone broke up on 10 March 2025
+I sold the old one years ago => The player sold the old one years ago
 *waves and hands you a pear* => The player waved and handed Wren a pear
 [image: a photo of a red kite] => The player shared a photo of a red kite
 he said "I quit" and left => The player said he said “I quit” and left
@@ -87,6 +88,7 @@ def test_an_event_keeps_its_content_and_nothing_relative(text, telling):
 
 @table("""
 I'm getting my tooth out next week => The player planned to get their tooth out in the week of 17 March 2025
+gonna do the dishes => The player planned to do the dishes
 gonna visit gran on friday => The player planned to visit gran on 14 March 2025
 I'm going to work tomorrow => The player planned to go to work on 13 March 2025
 I won't be around tomorrow => The player planned not to be around on 13 March 2025
@@ -149,6 +151,9 @@ def test_a_mood_belongs_to_its_day_and_a_taste_does_not():
         ("你有孩子吗？", "没有", Slot.FAMILY, "玩家没有孩子"),
         ("你怕狗吗？", "嗯嗯", Slot.FEAR, "玩家怕狗"),
         ("你对什么过敏？", "核桃", None, "玩家对核桃过敏"),
+        ("你会骑马吗？", "不会 没学过", Slot.SKILL, "玩家不会骑马，没学过"),
+        ("你养什么小动物？", "仓鼠", Slot.PET, "玩家养仓鼠"),
+        ("When's your birthday?", "june 9", Slot.BIRTHDAY, "The player's birthday is june 9"),
         ("你昨天吃了什么？", "米线", None, "2025年3月11日，玩家吃了米线"),
         ("你最喜歡什麼顏色？", "藏青", Slot.LIKE, "玩家最喜歡藏青"),
     ],

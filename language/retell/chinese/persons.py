@@ -31,7 +31,8 @@ def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
         continues, reported = speaking, reported or mark in (REPORTED, PAUSED)
         speaking = is_own(clause) or (speaking and (lacks_subject(clause) or rest.startswith("说")))
         if continues and speaking and re.match("我(?![们俩]|自己)", rest):
-            rest = ("自己" if mark == REPORTED and written.endswith("说") else "") + rest[1:]
+            first_reported = written.endswith("说") if mark == REPORTED else reported and "自己" not in written
+            rest = ("自己" if first_reported else "") + rest[1:]
         elif speaking and not reported and rest.startswith("我") and not re.match("我[们俩]", rest):
             rest = SPEAKER + rest[1:]
         written += {REPORTED: "", PAUSED: "，"}.get(mark, mark) + lead

@@ -4,7 +4,7 @@ import re
 
 from language.dates.numbers import CHINESE_DIGITS
 from language.labels import Slot
-from language.retell.chinese.forms import is_own, lacks_subject, split_lead, tagged
+from language.retell.chinese.forms import is_noun_phrase, is_own, lacks_subject, split_lead, tagged
 from language.retell.parts import Piece, Voice
 from language.words import ZH
 
@@ -112,7 +112,7 @@ def _filled(stem: str, answer: str) -> str | None:
     if gap["measure"] and _NUMBER.fullmatch(answer):
         answer += gap["measure"]
     elif _names_a_kind(before, gap[0], after) and not _NUMBER.match(answer):
-        after = after[len(tagged(after)[0][0]) :]
+        after = "" if is_noun_phrase(after) else after[len(tagged(after)[0][0]) :]
     statement = before + answer + after
     return statement if "我" in statement else "我" + statement if lacks_subject(stem) else None
 
@@ -121,7 +121,7 @@ def _names_a_kind(before: str, gap: str, after: str) -> bool:
     """The 颜色 of 什么颜色, which the answer stands in for too. Not the 过敏 of 对什么过敏."""
     if not after or re.fullmatch("谁|哪[里儿]?", gap) or before.endswith(("对", "跟", "和", "给", "被")):
         return False
-    return tagged(after)[0][1][0] == "n" and not lacks_subject(after)
+    return is_noun_phrase(after) or (tagged(after)[0][1][0] == "n" and not lacks_subject(after))
 
 
 def _asked(question: str, answer: str) -> str:

@@ -78,6 +78,8 @@ def has_verb(words: list[str]) -> bool:
         return True
     for at, word in enumerate(words[1:], 1):
         before, after = words[at - 1], words[at + 1] if at + 1 < len(words) else ""
+        if before == "to":
+            continue
         if word in AUXILIARIES or (word.endswith("'s") and (after in _OBJECTS or after in ("been", "got", "not"))):
             return True
         if before in _DETERMINERS - _SUBJECTS or before in _PREPOSITIONS or before == ",":
@@ -163,7 +165,11 @@ def _dropped(words: list[str], voice: Voice, *, negated: bool) -> str:
         return "I am"
     if first in _PREPOSITIONS:
         is_whereabouts = first in ("at", "in", "on", "from", "off", "out", "back") or (negated and first == "with")
-        return "I am" if is_whereabouts and not has_verb(words) and not voice.deed and "," not in words else ""
+        return (
+            "I am"
+            if is_whereabouts and not has_verb(words) and not (voice.deed or voice.promises) and "," not in words
+            else ""
+        )
     tags = forms(first)
     if "VBG" in tags and "VB" not in tags:
         is_noun = first in _NOUNS_IN_ING or second in _AFTER_NOUNS_IN_ING or has_verb(words[:3])

@@ -14,7 +14,7 @@ _PREPOSITIONS = EN.words("prepositions")
 _AMBIGUOUS = frozenset({"ill", "id", "ur", "your", "its", "were"})
 _BEFORE_ILL = {"feel", "felt", "fell", "got", "very", "so", "been"}
 _WORD = re.compile(rf"(?<![\w/.@#]){WORD}(?![\w/@]|\.\w)")
-_CONTRACTED = re.compile(r"(i|you|we|he|she|it|they|that|there|who|what|where|how|here)'(d|s)")
+_CONTRACTED = re.compile(r"(i|you|we|he|she|it|they|that|there|who|what|when|where|how|here)'(d|s)")
 
 
 def standard(text: str) -> str:
@@ -50,7 +50,7 @@ def _respelled(word: str, before: str, after: list[str]) -> str:
         plain = "you are" if _starts_predicate(after) else "your"
     elif plain == "its" and (opens or _starts_predicate(after)):
         plain = "it's"
-    elif plain == "were" and not before and after and after[0] not in ("you", "they", "we", "there", "the"):
+    elif plain == "were" and not before and after and after[0] not in ("i", "you", "they", "we", "there", "the"):
         plain = "we are"
     if contracted := _CONTRACTED.fullmatch(plain):
         subject = "I" if contracted[1] == "i" else contracted[1]
