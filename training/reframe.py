@@ -10,11 +10,66 @@ from dataclasses import dataclass
 
 from language.labels import Act, Slot
 from language.script import language_of
-from training.examples import FOLDER, Labels, LineExample, unmark
+from training.examples import FOLDER, Labels, LineExample, Marked, unmark
 
 PEOPLE = {
-    "zh": "我妈 我爸 我姐 我弟 我室友 我同事 我朋友 我舅舅 我表妹 我师兄 我邻居 我们老板 我老婆 他 她 老赵 小吴 村长 我儿子".split(),
-    "en": "my mom,my dad,my sister,my cousin,my roommate,my boss,my friend Ade,my wife,Priya,the captain,my son".split(","),
+    "zh": [
+        "我妈",
+        "我爸",
+        "我姐",
+        "我弟",
+        "我室友",
+        "我同事",
+        "我朋友",
+        "我舅舅",
+        "我表妹",
+        "我师兄",
+        "我邻居",
+        "我们老板",
+        "我老婆",
+        "他",
+        "她",
+        "老赵",
+        "小吴",
+        "村长",
+        "我儿子",
+    ],
+    "en": [
+        "my mom",
+        "my dad",
+        "my sister",
+        "my cousin",
+        "my roommate",
+        "my boss",
+        "my friend Ade",
+        "my wife",
+        "Priya",
+        "the captain",
+        "my son",
+    ],
+}
+NAMES = {
+    "zh": ["青禾", "小雨", "阿棠", "老板娘", "师姐", "月白", "林夕", "掌柜的", "星野", "若兰", "大叔", "苏苏"],
+    "en": [
+        "Wren",
+        "Alice",
+        "Marcus",
+        "Jo",
+        "Priya",
+        "Tom",
+        "Elena",
+        "Dev",
+        "Hannah",
+        "Luis",
+        "Becca",
+        "Omar",
+        "Katherine",
+        "Ben",
+        "Rosalind",
+        "Nick",
+        "Yuki",
+        "Greg",
+    ],
 }
 _SIGNS = {"holds": "", "ended": "-", "unsure": "?"}
 _PREDICATE = {
@@ -23,7 +78,28 @@ _PREDICATE = {
 }
 _FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|myself|we|our)\b", re.IGNORECASE)
 _THIRD_PERSON = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "dont": "doesnt", "go": "goes"}
-_REGULAR = frozenset("live work run play love hate keep speak drive own get take eat drink sell make like collect".split())
+_REGULAR = frozenset(
+    [
+        "live",
+        "work",
+        "run",
+        "play",
+        "love",
+        "hate",
+        "keep",
+        "speak",
+        "drive",
+        "own",
+        "get",
+        "take",
+        "eat",
+        "drink",
+        "sell",
+        "make",
+        "like",
+        "collect",
+    ]
+)
 _UNCHANGED = frozenset({"can", "can't", "cant", "cannot", "grew", "was"})
 
 
@@ -68,3 +144,15 @@ def _english_forms(words: str) -> tuple[str, str] | None:
     verb = {"m": "am", "ve": "have"}.get(verb.lstrip("'"), verb)
     third = f"{verb}s" if verb in _REGULAR else verb if verb in _UNCHANGED else _THIRD_PERSON.get(verb)
     return (f"{verb} {rest}", f"{third} {rest}") if third and not _FIRST_PERSON.search(rest) else None
+
+
+def addressed(line: Marked, chance: random.Random) -> Marked:
+    """The same line with the listener's name in it, which must change nothing."""
+    language = language_of(line.text)
+    name, comma = chance.choice(NAMES[language]), "，" if language == "zh" else ", "
+    if language == "zh" or chance.random() < 0.25:
+        return unmark(f"{name}{comma}{line.source}")
+    # After the first few words if they stand apart, and otherwise at the end.
+    return unmark(
+        re.sub(r"^[\w' ]{2,22}(?=[,.!])|.(?=[.!?]*$)", lambda found: found[0] + comma + name, line.source, count=1)
+    )

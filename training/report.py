@@ -1,30 +1,33 @@
 """How the trained models, as they run in the product, judge examples that they have not seen."""
 
 from collections import defaultdict
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from language.embedder import default_embedder
-from language.judge.glance import glance
-from language.judge.heads import Relation, Standing, pair_side
+from language.embedder import Embeddings
+from language.judge import gist, touches_topics
+from language.judge.heads import Relation, Standing
 from language.judge.lines import judge_lines
-from language.judge.model import Model
-from language.judge.pairs import relate
+from language.judge.model import Models
+from language.judge.pairs import Side, relate
 from language.judge.statements import statements
 from language.labels import HOSTILE_DEEDS, Deed, Intent
-from training.examples import Examples, PairExample
-from training.rows import clause_of
+from training.examples import FOLDER, Examples
+from training.pairs import fact_side
 
 Tally = dict[str, list[float]]
 
 
-def gist_report(examples: Examples, weights: Path) -> dict[str, float]:
+def report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
+    parts = (_gist_report, _line_report, _pair_report, _blocking_report)
+    return {name: figure for part in parts for name, figure in part(examples, embeddings, models).items()}
+
+
+def _gist_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
     seen: Tally = defaultdict(list)
-    vectors = default_embedder().embed([example.text for example in examples.intents])
-    for example, vector in zip(examples.intents, vectors, strict=True):
-        found = glance(example.text, vector, weights)
+    for example in examples.intents:
+        found = gist(example.text, embeddings, models)
         seen["intent"].append(found.intent == example.intent)
         idle = example.intent is Intent.SMALL_TALK
         seen["small_talk_found" if idle else "taken_for_small_talk"].append(found.small_talk >= 0.5)
@@ -33,17 +36,12 @@ def gist_report(examples: Examples, weights: Path) -> dict[str, float]:
     return _means(seen)
 
 
-def reader_report(examples: Examples, weights: Path) -> dict[str, float]:
-    model = Model(weights)
-    return _line_report(examples, model) | _pair_report(examples.pairs, model)
-
-
-def _line_report(examples: Examples, model: Model) -> dict[str, float]:
+def _line_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
     seen: Tally = defaultdict(list)
     high, rest = [], []
     texts = [example.line.text for example in examples.lines]
     before = [example.before.text if example.before else "" for example in examples.lines]
-    for example, line in zip(examples.lines, judge_lines(texts, before, model), strict=True):
+    for example, line in zip(examples.lines, judge_lines(texts, before, embeddings, models), strict=True):
         labels, verdict = example.labels, line.whole
         assert labels
         own = [s for s in statements(line) if s.confidence >= 0.5 and s.standing in (Standing.HOLDS, Standing.UNSURE)]
@@ -61,21 +59,35 @@ def _line_report(examples: Examples, model: Model) -> dict[str, float]:
     return _means(seen) | {"importance_auc": float(np.greater.outer(high, rest).mean())}
 
 
-def _pair_report(pairs: list[PairExample], model: Model) -> dict[str, float]:
-    sides = []
-    for pair, later in zip(pairs, judge_lines([pair.later.text for pair in pairs], model=model), strict=True):
-        fact = pair.earlier.marks[0]
-        news = max(statements(later), key=lambda statement: statement.confidence, default=None)
-        ended = bool(news and news.standing is Standing.ENDED)
-        later_side = pair_side(later.text, news.slot if news else None, ended=ended)
-        sides.append((pair_side(clause_of(pair.earlier, fact), fact.slot), later_side))
+def _pair_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
     seen: Tally = defaultdict(list)
-    for pair, chances in zip(pairs, relate(sides, model), strict=True):
+    lines = judge_lines([pair.later.text for pair in examples.pairs], (), embeddings, models)
+    for pair, line in zip(examples.pairs, lines, strict=True):
+        later = Side(line.text)
+        for news in statements(line):
+            if news.slot and news.confidence >= 0.5:
+                later = Side(line.text, news.slot, news.value, news.standing is Standing.ENDED)
+        (chances,) = relate([fact_side(pair.earlier)], later, embeddings, models)
         found = max(chances, key=chances.__getitem__)
-        seen["replaced" if pair.relation is Relation.REPLACES else "wrongly_replaced"].append(
-            found is Relation.REPLACES
-        )
-        seen["repeated" if pair.relation is Relation.SAME else "wrongly_repeated"].append(found is Relation.SAME)
+        for relation, name in ((Relation.REPLACES, "replaced"), (Relation.SAME, "repeated")):
+            seen[name if pair.relation is relation else f"wrongly_{name}"].append(found is relation)
+    return _means(seen)
+
+
+def _blocking_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
+    seen: Tally = defaultdict(list)
+    touching = defaultdict(list)
+    for row in (FOLDER / "blocked.txt").read_text("utf-8").splitlines():
+        subject, text = row.split("|")
+        touching[subject].append(text)
+    for number, (subject, texts) in enumerate(touching.items()):
+        chances = gist(subject, embeddings, models).topics
+        near = {topic for topic, chance in chances.items() if chance >= min(0.1, max(chances.values()))}
+        sample = examples.lines[number % 20 :: 20]
+        others = [example.line.text for example in sample if example.labels and not near & set(example.labels.topics)]
+        caught = touches_topics([*texts, *others], [subject], embeddings, models)
+        seen["blocked"] += caught[: len(texts)]
+        seen["wrongly_blocked"] += caught[len(texts) :]
     return _means(seen)
 
 

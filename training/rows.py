@@ -6,30 +6,29 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
-from language.clauses import clauses
 from language.embedder import tuned
 from language.judge import heads
-from language.judge.heads import SLIP, Relation, Standing
+from language.judge.heads import SLIP, Relation
+from language.judge.pairs import Side
 from language.labels import Act, Slot
 from language.script import language_of
-from language.terms import search_terms
-from training.examples import Examples, LineExample, Mark, Marked, PairExample, unmark
-from training.reframe import Reframer
+from training.examples import Examples, LineExample, Marked, PairExample, unmark
+from training.pairs import Pairs
+from training.reframe import Reframer, addressed
 
 # Shares of the lines.
 REFRAMED = 0.15
-JOINED = 0.25
+CHATTY_TURNS = 0.025
+JOINED = 0.2
+ADDRESSED = 0.07
+ADDRESSED_IDLE = 0.35
 RUN_ON = 0.3
 STRAY_CONTEXT = 0.12
 RETYPED = 0.3
-# Made-up pairs for each written one.
-MADE_UP_PAIRS = 0.6
 IGNORED = -100
 
 # Joined to another line, these would change its meaning.
 _SCOPED = (Act.JOKE, Act.FORGET, Act.FIX, SLIP)
-# One of these says nothing of another with a different value.
-_MANY = (Slot.ALLERGY, Slot.FEAR, Slot.DISLIKE, Slot.SKILL, Slot.CONDITION, Slot.POSSESSION, Slot.HABIT, Slot.PROJECT)
 _ENDS = {Relation.REPLACES: True, Relation.SAME: False, Relation.BOTH: None}
 
 tokenize = cache(tuned.tokenize)
@@ -54,18 +53,17 @@ class Row:
 class Rows:
     def __init__(self, examples: Examples, chance: random.Random) -> None:
         self.chance = chance
-        self.lines, self.pairs = examples.lines, examples.pairs
-        sides = [LineExample(pair.earlier, ends=False) for pair in self.pairs]
-        sides += [LineExample(pair.later, ends=_ENDS[pair.relation], ended_slot=_ended_slot(pair)) for pair in self.pairs]
+        self.lines, self.pairs = examples.lines, Pairs(examples, chance)
+        sides = [LineExample(pair.earlier, ends=False) for pair in examples.pairs]
+        sides += [
+            LineExample(pair.later, ends=_ENDS[pair.relation], ended_slot=_ended_slot(pair)) for pair in examples.pairs
+        ]
+        self.chatty = [example for example in self.lines if _is_chatty(example)]
         self.reframer = Reframer(self.lines, chance)
         self.sides = list(dict.fromkeys(sides))
         self.spoken: dict[str, list[LineExample]] = defaultdict(list)
-        self.stating: dict[tuple[str, Slot | None], list[Marked]] = defaultdict(list)
         for example in self.lines:
-            language = language_of(example.line.text)
-            self.spoken[language].append(example)
-            if len(example.line.marks) == 1 and example.line.own and not example.before:
-                self.stating[language, example.line.marks[0].slot].append(example.line)
+            self.spoken[language_of(example.line.text)].append(example)
 
     def one_pass(self) -> list[Row]:
         rows, waiting = [], defaultdict(list)
@@ -80,13 +78,18 @@ class Rows:
             if len(turn) >= self.chance.randint(2, 4):
                 rows.append(self._line_row(turn))
                 turn.clear()
+        rows += [self._line_row(self._chatty_turn()) for _ in range(int(CHATTY_TURNS * len(self.lines)))]
         rows += [self._line_row([side]) for side in self.chance.sample(self.sides, len(self.sides) // 2)]
-        made_up = [self._made_up(pair) for pair in self.pairs if self.chance.random() < MADE_UP_PAIRS]
-        return rows + [self._pair_row(pair) for pair in [*map(self._revalued, self.pairs), *made_up]]
+        return rows + [_pair_row(*pair) for pair in self.pairs.one_pass()]
+
+    def _chatty_turn(self) -> list[LineExample]:
+        """Friends who write in full sentences put a reaction, some news, a thought and a question in one turn."""
+        return self.chance.sample(self.chatty, self.chance.randint(2, 4))
 
     def _line_row(self, turn: list[LineExample]) -> Row:
         """Lines joined into one turn teach the model to judge each sentence of a long turn by itself."""
-        parts = [self._retyped(example.line) if len(turn) == 1 else _closed(example.line) for example in turn]
+        parts = [self._addressed(example) for example in turn]
+        parts = [self._retyped(parts[0])] if len(turn) == 1 else list(map(_closed, parts))
         gap = "" if language_of(parts[0].text) == "zh" else " "
         if len(turn) > 1 and self.chance.random() < RUN_ON:
             parts[0] = unmark(parts[0].source.rstrip("。.！!") + ("," if gap else "，"))
@@ -108,6 +111,11 @@ class Rows:
             row.stretches.append((first + stretch.start, first + stretch.stop, example))
             start += len(part.text) + len(gap)
         return row
+
+    def _addressed(self, example: LineExample) -> Marked:
+        idle = example.labels and example.labels.act == Act.CHAT and not example.before
+        share = ADDRESSED_IDLE if idle else ADDRESSED
+        return addressed(example.line, self.chance) if self.chance.random() < share else example.line
 
     def _before(self, example: LineExample) -> Marked | None:
         if example.labels and example.labels.act == SLIP:
@@ -133,69 +141,21 @@ class Rows:
             source = source.lower().replace("'", "").rstrip(".")
         return _closed(unmark(source)) if tidy else unmark(source)
 
-    def _pair_row(self, pair: PairExample) -> Row:
-        fact = pair.earlier.marks[0]
-        news = next((mark for mark in pair.later.marks if mark.slot == fact.slot), None) or next(
-            iter(pair.later.marks), None
-        )
-        if news and news.slot and self.chance.random() < 0.15:
-            # The reader's own view of the later line is sometimes wrong.
-            later = heads.pair_side(pair.later.text, self.chance.choice([None, None, fact.slot, news.slot]))
-        else:
-            later = heads.pair_side(
-                pair.later.text, news and news.slot, ended=bool(news and news.standing is Standing.ENDED)
-            )
-        earlier = heads.pair_side(clause_of(pair.earlier, fact), fact.slot)
-        row = Row.blank(heads.pair_row(tokenize(earlier).ids, tokenize(later).ids))
-        row.relation = heads.RELATIONS.index(pair.relation)
-        return row
 
-    def _other_value(self, line: Marked) -> str:
-        others = self.stating[language_of(line.text), line.marks[0].slot]
-        return self.chance.choice(others or [line]).marks[0].value
-
-    def _revalued(self, pair: PairExample) -> PairExample:
-        """Where both lines name the value, another value does as well."""
-        value = pair.earlier.marks[0].value
-        if f"{{{value}}}" not in pair.later.source or self.chance.random() < 0.6:
-            return pair
-        other = self._other_value(pair.earlier)
-        return PairExample(pair.relation, _swapped(pair.earlier, value, other), _swapped(pair.later, value, other))
-
-    def _made_up(self, pair: PairExample) -> PairExample:
-        """Most pairs that the reader meets have nothing to do with each other."""
-        fact, language, roll = pair.earlier.marks[0], language_of(pair.earlier.text), self.chance.random()
-        if roll < 0.06:
-            return PairExample(Relation.SAME, pair.earlier, self._retyped(pair.earlier))
-        if fact.slot in (*_MANY, Slot.LIKE, Slot.PET) and f"{{{fact.value}}}" in pair.later.source:
-            other = self._other_value(pair.earlier)
-            if not set(search_terms(other)) & set(search_terms(pair.later.text)):
-                return PairExample(Relation.BOTH, _swapped(pair.earlier, fact.value, other), pair.later)
-        while True:
-            if roll < 0.5:
-                later = self.chance.choice(self.pairs).later
-            elif roll < 0.7 and fact.slot in _MANY and self.chance.random() < 0.9:
-                later = self.chance.choice(self.stating[language, fact.slot])
-            else:
-                later = self.chance.choice(self.spoken[language]).line
-            clashes = fact.slot not in _MANY and any(mark.slot == fact.slot for mark in later.marks)
-            named = set(search_terms(fact.value)) & set(search_terms(later.text))
-            if language_of(later.text) == language and not clashes and not named:
-                return PairExample(Relation.BOTH, pair.earlier, later)
+def _pair_row(relation: Relation, fact: Side, later: Side) -> Row:
+    row = Row.blank(heads.pair_row(fact.ids, later.ids))
+    row.relation = heads.RELATIONS.index(relation)
+    return row
 
 
-def clause_of(line: Marked, mark: Mark) -> str:
-    """The words that the reader would keep for this fact."""
-    touched = [(start, end) for start, end in clauses(line.text) if start < mark.end and end > mark.start]
-    return line.text[touched[0][0] : touched[-1][1]]
+def _is_chatty(example: LineExample) -> bool:
+    text, labels = example.line.text, example.labels
+    plain = labels and not labels.deed and labels.act not in _SCOPED and labels.importance <= 4 and not example.before
+    return bool(plain and text.isascii() and text[0].isupper() and text[-1] in ".!?")
 
 
 def _ended_slot(pair: PairExample) -> Slot | None:
     return pair.earlier.marks[0].slot if pair.relation is Relation.REPLACES and not pair.later.marks else None
-
-
-def _swapped(line: Marked, value: str, other: str) -> Marked:
-    return unmark(line.source.replace(f"{{{value}}}", f"{{{other}}}"))
 
 
 def _closed(line: Marked) -> Marked:

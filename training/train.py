@@ -2,42 +2,44 @@
 
 import argparse
 import json
+import random
 from pathlib import Path
 
 import torch
 
-from language.judge.heads import WEIGHTS
+from language.embedder import Embeddings, default_embedder
+from language.judge.model import WEIGHTS, Models
 from training import examples
-from training.fit_gist import fit_gist
-from training.fit_reader import fit_reader
-from training.report import gist_report, reader_report
+from training.fit_encoder import fit_encoder
+from training.fit_networks import fit_gist, fit_line, fit_pair
+from training.report import report
 
-PARTS = ("gist", "reader")
+PARTS = ("gist", "line", "pair", "encoder")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--fit", nargs="*", choices=PARTS, default=PARTS, help="what to train; name none to only report"
-    )
+    parser.add_argument("--fit", nargs="*", choices=PARTS, default=PARTS, help="what to train; with none, only report")
     parser.add_argument("--into", type=Path, default=WEIGHTS, help="the folder for the weights")
-    parser.add_argument("--passes", type=int, default=8)
+    parser.add_argument("--passes", type=int, default=12, help="of the encoder over the examples")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     options.into.mkdir(parents=True, exist_ok=True)
-    gist, reader = (options.into / f"{part}.safetensors" for part in PARTS)
 
-    everything = examples.load()
-    taught, held_out = everything.part(held_out=False), everything.part(held_out=True)
-    if "gist" in options.fit:
-        fit_gist(taught, gist, seed=options.seed)
-    if "reader" in options.fit:
-        fit_reader(taught, reader, passes=options.passes, seed=options.seed)
-    figures = (gist_report(held_out, gist) if gist.exists() else {}) | (
-        reader_report(held_out, reader) if reader.exists() else {}
-    )
+    everything, models, embeddings = examples.load(), Models(options.into), Embeddings(default_embedder())
+    taught = everything.part(held_out=False)
+    fits = {
+        "gist": lambda target, _: fit_gist(taught, embeddings, target),
+        "line": lambda target, chance: fit_line(taught, embeddings, target, chance),
+        "pair": lambda target, chance: fit_pair(taught, embeddings, target, chance),
+        "encoder": lambda target, chance: fit_encoder(taught, target, chance, passes=options.passes),
+    }
+    for part in options.fit:
+        torch.manual_seed(options.seed)
+        fits[part](models.path(part), random.Random(options.seed))
+    figures = report(everything.part(held_out=True), embeddings, models)
     print(json.dumps({name: round(value, 3) for name, value in figures.items()}, indent=1))
 
 

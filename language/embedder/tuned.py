@@ -76,7 +76,7 @@ class TunedEncoder:
     def __init__(self, changes: Path) -> None:
         import ctranslate2
 
-        self._encoder = ctranslate2.Encoder(str(_merged(changes)), compute_type="int8", intra_threads=1)
+        self._encoder = ctranslate2.Encoder(str(merged_model(changes)), compute_type="int8", intra_threads=1)
 
     def states(self, rows: Sequence[list[int]]) -> list[Vectors]:
         """Only rows of one length share a batch: padding would let a row's neighbours nudge its result."""
@@ -93,7 +93,7 @@ class TunedEncoder:
         return [states[number] for number in range(len(rows))]
 
 
-def _merged(changes: Path) -> Path:
+def merged_model(changes: Path) -> Path:
     """The folder of the int8 model, made on first use beside the original's."""
     original = converted_model(_source())
     target = original.with_name(f"{original.name}-tuned-{hashlib.sha256(changes.read_bytes()).hexdigest()[:8]}")

@@ -2,15 +2,12 @@
 
 from enum import StrEnum, auto
 from itertools import accumulate
-from pathlib import Path
 
 import numpy as np
 
 from language.embedder.tuned import CLOSE, OPEN
 from language.labels import Act, Deed, Feeling, Slot, Topic
 from language.vectors import Vectors
-
-WEIGHTS = Path(__file__).with_name("weights")
 
 # The end of the line before is read too, when the line is short enough to lean on it.
 CONTEXT_TOKENS = 24
@@ -69,6 +66,9 @@ COLUMNS = {
     for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
 }
 WIDTH = sum(_WIDTHS.values())
+# The small network for lines has the same first columns. In place of the focus it says if the line states a fact.
+SECOND_OPINION_WIDTH = COLUMNS["feeling"].stop
+STATES = COLUMNS["focus"].start
 
 
 def line_row(line: list[int], before: list[int]) -> list[int]:
@@ -79,11 +79,6 @@ def line_row(line: list[int], before: list[int]) -> list[int]:
 
 def pair_row(earlier: list[int], later: list[int]) -> list[int]:
     return [OPEN, *earlier[:PAIR_SIDE_TOKENS], CLOSE, CLOSE, *later[:PAIR_SIDE_TOKENS], CLOSE]
-
-
-def pair_side(words: str, slot: Slot | None, *, ended: bool = False) -> str:
-    """Naming the slot tells the model what a bare answer was about."""
-    return f"{'former ' if ended else ''}{slot or 'news'}: {words}"
 
 
 def softmax(logits: Vectors) -> Vectors:

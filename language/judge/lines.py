@@ -1,5 +1,6 @@
 """Judge lines of talk: what each stretch of a line is, and which of its words state something lasting."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,19 +8,30 @@ from functools import cached_property
 import numpy as np
 
 from language.clauses import sentences
+from language.embedder import Embeddings
 from language.embedder.tuned import Tokens, tokenize
 from language.judge import heads
 from language.judge.heads import COLUMNS, sigmoid, softmax
-from language.judge.model import Model, shipped_model
+from language.judge.model import SHIPPED, Models
+from language.judge.network import grams
 from language.labels import HOSTILE_DEEDS, Act, Deed, Feeling, Slot, Topic
 from language.vectors import Vector, Vectors
 
-# A deed moves the relationship, so a doubtful one is let pass.
-SURE_OF_DEED = 0.6
+# Up to this many tokens, a line is judged as one remark, and the small network has this share of the judgement.
+REMARK_TOKENS = 40
+SECOND_OPINION = 0.45
+# An answer this short means little without its question, which the small network does not see.
+BARE_ANSWER_TOKENS = 7
+# Most lines do nothing to the listener, so even this much chance of a deed is seldom wrong.
+SURE_OF_DEED = 0.33
 SURE_OF_TOPIC = 0.4
-# The mean of the model's guesses shies from the top of the scale; this stretches it back.
-IMPORTANCE_SCALE = ((0, 5, 7.3, 9, 10), (0, 5, 8, 9.5, 10))
+# The mean of the model's guesses shies from both ends of the scale. The chance of a great thing lifts it back, and the
+# scale lowers trivia.
+GREAT = 7
+LIFT_IF_GREAT = 2.0
+IMPORTANCE_SCALE = ((0, 3, 5, 8, 11), (0, 2.4, 4.8, 8, 10))
 
+_ASKS = re.compile("[?？吗呢]|什么|哪")
 _HOSTILE = np.array([deed in HOSTILE_DEEDS for deed in heads.DEEDS])
 _KIND = np.array([deed is not None for deed in heads.DEEDS]) & ~_HOSTILE
 
@@ -43,14 +55,22 @@ class Verdict:
     @cached_property
     def importance(self) -> float:
         """From 0 to 10."""
-        return float(np.interp(self._chances("importance") @ np.arange(11), *IMPORTANCE_SCALE))
+        chances = self._chances("importance")
+        return float(np.interp(chances @ np.arange(11) + LIFT_IF_GREAT * chances[GREAT:].sum(), *IMPORTANCE_SCALE))
 
     @cached_property
     def deed(self) -> Deed | None:
         """Whether it is kind or hostile is settled first: help and a gift may split the vote."""
+        return heads.DEEDS[self._deeds.argmax()] if self.deed_chance >= SURE_OF_DEED else None
+
+    @property
+    def deed_chance(self) -> float:
+        return float(self._deeds.sum())
+
+    @cached_property
+    def _deeds(self) -> Vector:
         chances = self._chances("deed")
-        sides = (chances * side for side in (_KIND, _HOSTILE))
-        return next((heads.DEEDS[side.argmax()] for side in sides if side.sum() >= SURE_OF_DEED), None)
+        return max((chances * side for side in (_KIND, _HOSTILE)), key=np.sum)
 
     @property
     def ends_something(self) -> float:
@@ -85,10 +105,20 @@ class Judged:
     tokens: Tokens
     # A row for each token.
     outputs: Vectors
+    # The small network's logits. It errs differently from the encoder, so the two do better together.
+    second_opinion: Vector | None = None
+
+    @property
+    def is_remark(self) -> bool:
+        return len(self.tokens.ids) <= REMARK_TOKENS
 
     @cached_property
     def whole(self) -> Verdict:
-        return self.verdict(0, len(self.text))
+        logits = self.verdict(0, len(self.text)).logits.copy()
+        if self.second_opinion is not None:
+            shared = logits[: heads.SECOND_OPINION_WIDTH]
+            shared += SECOND_OPINION * (self.second_opinion - shared)
+        return Verdict(logits)
 
     def verdict(self, start: int, end: int) -> Verdict:
         outputs = self.outputs[self.tokens.within(start, end)]
@@ -107,20 +137,27 @@ def _nothing() -> Verdict:
 _NOTHING = _nothing()
 
 
-def judge_lines(texts: Sequence[str], before: Sequence[str] = (), model: Model | None = None) -> list[Judged]:
-    """`before` holds, for each text, what was said just before it, or nothing."""
+def judge_lines(
+    texts: Sequence[str], before: Sequence[str] = (), embeddings: Embeddings | None = None, models: Models = SHIPPED
+) -> list[Judged]:
+    """`before` holds what was said just before each text. With `embeddings`, remarks get a second opinion."""
     tokenized = [tokenize(text) for text in texts]
-    rows, owners = [], []
+    rows, owners, remarks = [], [], []
     for number, (text, tokens) in enumerate(zip(texts, tokenized, strict=True)):
-        leans = before and before[number] and len(tokens.ids) <= heads.SHORT_LINE_TOKENS
-        context = tokenize(before[number]).ids if leans else []
+        prompt = before[number] if before and len(tokens.ids) <= heads.SHORT_LINE_TOKENS else ""
         for window in _windows(text, tokens):
-            rows.append(heads.line_row(window, context))
+            rows.append(heads.line_row(window, tokenize(prompt).ids if prompt else []))
             owners.append((number, len(window)))
+        if (BARE_ANSWER_TOKENS if _ASKS.search(prompt) else 0) < len(tokens.ids) <= REMARK_TOKENS:
+            remarks.append(number)
     parts: list[list[Vectors]] = [[np.zeros((0, heads.WIDTH), np.float32)] for _ in texts]
-    for (number, length), outputs in zip(owners, (model or shipped_model()).outputs(rows), strict=True):
+    for (number, length), outputs in zip(owners, models.outputs(rows), strict=True):
         parts[number].append(outputs[-1 - length : -1])
-    return list(map(Judged, texts, tokenized, map(np.concatenate, parts)))
+    opinions: list[Vector | None] = [None] * len(texts)
+    if embeddings:
+        for number, vector in zip(remarks, embeddings.of([texts[number] for number in remarks]), strict=True):
+            opinions[number] = models.line.logits(vector, grams(texts[number]))
+    return list(map(Judged, texts, tokenized, map(np.concatenate, parts), opinions))
 
 
 def _windows(text: str, tokens: Tokens) -> Iterator[list[int]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from language.embedder.tuned import Tokens, tokenize
 from language.judge import heads
 from language.judge.lines import Judged
-from language.judge.model import shipped_model
+from language.judge.model import SHIPPED
 from language.judge.statements import value_span
 
 SURE_OF_WORDS = 0.35
@@ -23,7 +23,7 @@ def mend(earlier: str, correction: str) -> Mended | None:
     wrong, right = tokenize(earlier), tokenize(correction)
     if not wrong.ids or not 0 < len(right.ids) <= heads.WINDOW_TOKENS:
         return None
-    (outputs,) = shipped_model().outputs([heads.line_row(right.ids, wrong.ids)])
+    (outputs,) = SHIPPED.outputs([heads.line_row(right.ids, wrong.ids)])
     seen = min(len(wrong.ids), heads.CONTEXT_TOKENS)
     unseen = len(wrong.ids) - seen
     tail = Tokens(wrong.ids[unseen:], wrong.starts[unseen:], wrong.ends[unseen:])

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from language.clauses import clauses
 from language.judge import heads
 from language.judge.heads import COLUMNS, Standing, sigmoid, softmax
-from language.judge.lines import Judged
+from language.judge.lines import SECOND_OPINION, Judged
 from language.labels import Slot
 from language.vectors import Vector
 
 # A token above this is looked at; the statement as a whole then gets its own confidence.
 MARKED = 0.3
+# How likely a token must be to count among the key words, and to start a second statement within one clause.
+KEY = 0.5
+SURELY_KEY = 0.8
 _EDGES = " \t\n,.!?;:，。！？；：、"
 
 
@@ -49,16 +53,23 @@ def statements(line: Judged) -> list[Statement]:
         start, end = value_span(line, valued, run)
         if start < end:
             first, last = int(line.tokens.starts[run.start]), int(line.tokens.ends[run.stop - 1])
-            confidence = float(weights @ marked[run])
+            confidence = _with_second_opinion(line, float(weights @ marked[run]), standing)
             span = min(first, start), max(last, end)
             found.append(Statement(*span, standing, slot, (start, end), line.text[start:end], confidence))
     return found
 
 
+def _with_second_opinion(line: Judged, confidence: float, standing: Standing) -> float:
+    if line.second_opinion is None or standing in (Standing.ENDED, Standing.OTHER):
+        return confidence
+    odds = np.log(confidence / (1.001 - confidence))
+    return float(sigmoid(odds + SECOND_OPINION * (line.second_opinion[heads.STATES] - odds)))
+
+
 def value_span(line: Judged, valued: Vector, run: slice) -> tuple[int, int]:
     """The likeliest key words among these tokens, never part of a word."""
     first = last = run.start + int(valued[run].argmax())
-    floor = min(0.5, valued[first] * 0.7)
+    floor = min(KEY, valued[first] * 0.7)
     while first > run.start and valued[first - 1] >= floor:
         first -= 1
     while last + 1 < run.stop and valued[last + 1] >= floor:
@@ -80,7 +91,7 @@ def splits_word(text: str, at: int) -> bool:
     return len(around) == 2 and around.isalnum() and max(around) < "\u0530"
 
 
-def _runs(line: Judged, marked: Vector, valued: Vector, slots: np.ndarray) -> Iterator[slice]:
+def _runs(line: Judged, marked: Vector, valued: Vector, slots: np.ndarray) -> list[slice]:
     """Stretches of marked tokens, each with one set of key words."""
     clause_of = np.searchsorted([end for _, end in clauses(line.text)], line.tokens.starts, "right")
     pieces: list[list[int]] = []
@@ -93,19 +104,19 @@ def _runs(line: Judged, marked: Vector, valued: Vector, slots: np.ndarray) -> It
     for piece in pieces:
         for run in _by_value(slice(piece[0], piece[-1] + 1), marked, valued, slots):
             touches = runs and run.start - runs[-1].stop <= 1
-            if touches and min(valued[run].max(), valued[runs[-1]].max()) < 0.5:
+            if touches and min(valued[run].max(), valued[runs[-1]].max()) < KEY:
                 runs[-1] = slice(runs[-1].start, run.stop)
             else:
                 runs.append(run)
-    return iter(runs)
+    return runs
 
 
 def _by_value(run: slice, marked: Vector, valued: Vector, slots: np.ndarray) -> Iterator[slice]:
     """One clause can fill two slots: "I'm a nurse and I live in Hull"."""
-    keys = [at for at in range(run.start, run.stop) if valued[at] >= 0.5]
+    keys = [at for at in range(run.start, run.stop) if min(valued[at], marked[at]) >= SURELY_KEY]
     start = run.start
-    for left, right in zip(keys, keys[1:], strict=False):
-        if slots[left] != slots[right] and right - left > 1:
+    for left, right in pairwise(keys):
+        if slots[left] != slots[right] and right - left > 2:
             cut = left + 1 + int(marked[left + 1 : right].argmin())
             yield slice(start, cut)
             start = cut

@@ -5,16 +5,16 @@ from typing import Literal
 
 from language.clauses import clauses, sentences
 from language.embedder import Embeddings
-from language.judge.glance import own_embeddings
 from language.judge.heads import SLIP
 from language.judge.lines import Judged, judge_lines
+from language.judge.network import own_embeddings
 from language.judge.slips import mend
 from language.labels import Act, Deed
 from language.terms import search_terms
-from memories.readers.builtin.drafts import REMARK_TOKENS, Draft, Piece, draft
+from memories.readers.builtin.drafts import SURE_IN_LONG_TURN, Draft, Piece, draft
+from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.telling import Teller
-from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.updates import settle
 from memories.readers.proposals import Line, Passage, Reading
 
@@ -28,16 +28,19 @@ ECHO = 0.6
 
 
 def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
+    embeddings = own_embeddings(embeddings)
     talk = [*passage.earlier, *passage.lines]
     recent = [
         [line for line in talk[max(at - SLIP_REACH, 0) : at] if line.conversation == talk[at].conversation]
         for at in range(len(passage.earlier), len(talk))
     ]
     prompts = [_prompt(line, before) for line, before in zip(passage.lines, recent, strict=True)]
-    judged = judge_lines([line.text if line.speaker != "narrator" else "" for line in passage.lines], prompts)
-    ledger = Ledger(passage.facts, own_embeddings(embeddings))
+    judged = judge_lines(
+        [line.text if line.speaker != "narrator" else "" for line in passage.lines], prompts, embeddings
+    )
+    ledger = Ledger(passage.facts, embeddings)
     return [
-        read_narration(line, passage.cast)
+        read_narration(line, passage.cast, embeddings)
         if line.speaker == "narrator"
         else _read_talk(Teller(passage.cast, line, prompt), verdicts, before, ledger)
         for line, prompt, verdicts, before in zip(passage.lines, prompts, judged, recent, strict=True)
@@ -58,7 +61,7 @@ def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledge
     if by_player and (forget := _forget(judged)):
         return Reading(forget=forget)
     own = [earlier for earlier in before if earlier.speaker == line.speaker]
-    slip = bool(own) and len(judged.tokens.ids) <= REMARK_TOKENS and judged.whole.chance(SLIP) >= SURE_OF_SLIP
+    slip = bool(own) and judged.is_remark and judged.whole.chance(SLIP) >= SURE_OF_SLIP
     if slip and (mended := _read_mended(teller, own[-1], ledger)):
         return mended
     drafts = draft(judged, by_player=by_player)
@@ -71,10 +74,15 @@ def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledge
 
 def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | None]:
     """With the draft that tells of it."""
-    if len(judged.tokens.ids) <= REMARK_TOKENS:
+    if judged.is_remark:
         doer = max(drafts, key=lambda made: (made.kind == "event", made.importance), default=None)
         return judged.whole.deed if doer else None, doer
-    deeds = [(piece, made) for made in drafts for piece in (made.piece, *made.details) if piece.verdict.deed]
+    deeds = [
+        (piece, made)
+        for made in drafts
+        for piece in (made.piece, *made.details)
+        if piece.verdict.deed_chance >= SURE_IN_LONG_TURN
+    ]
     if not deeds:
         return None, None
     piece, made = max(deeds, key=lambda item: item[0].verdict.importance)
@@ -83,7 +91,7 @@ def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | Non
 
 def _forget(judged: Judged) -> Literal["this", "previous"] | None:
     text = judged.text
-    asked = [judged.whole] if len(judged.tokens.ids) <= REMARK_TOKENS else [judged.verdict(*s) for s in sentences(text)]
+    asked = [judged.whole] if judged.is_remark else [judged.verdict(*s) for s in sentences(text)]
     if all(verdict.chance(Act.FORGET) < SURE_OF_FORGET for verdict in asked):
         return None
     alone = [part.whole for part in judge_lines([text[start:end] for start, end in clauses(text)])]
@@ -97,7 +105,7 @@ def _read_mended(teller: Teller, slipped: Line, ledger: Ledger) -> Reading | Non
     mended = mend(slipped.text, line.text)
     if not mended:
         return None
-    drafts = draft(judge_lines([mended.text])[0], by_player=line.speaker == "player")
+    drafts = draft(judge_lines([mended.text], embeddings=ledger.embeddings)[0], by_player=line.speaker == "player")
     if not drafts:
         return None
     made = min(drafts, key=lambda made: (not made.piece.start <= mended.at < made.piece.end, made.piece.start))

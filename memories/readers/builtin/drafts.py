@@ -12,16 +12,16 @@ from language.labels import Act, Deed
 from language.retell import subject_of
 from language.terms import search_terms
 
-SURE_OF_FACT = 0.5
+# A long turn offers many chances to be wrong, and has no second opinion, so it needs more confidence than a remark.
+SURE_OF_FACT = 0.45
+SURE_IN_LONG_TURN = 0.75
 # A fact below this is tentative.
-FIRM_FACT = 0.7
+FIRM_FACT = 0.6
 # A lasting statement that is a smaller part of its clause is only an aside in a happening.
 FACT_SHARE = 0.6
 # How likely it must be that words tell something: to make a memory, and to be added to one.
 TELLS = 0.35
 ADDS = 0.2
-# Up to this many tokens, a line is judged as one remark.
-REMARK_TOKENS = 40
 # A longer sentence is cut between clauses.
 SENTENCE_TOKENS = 56
 # A long turn gets an event for every so many sentences that tell something.
@@ -32,6 +32,7 @@ FACT_IMPORTANCE = (4.0, 6.0)
 HAPPENINGS = (Act.EVENT, Act.PLAN, Act.PROMISE)
 EVENT_ACTS = (*HAPPENINGS, Act.STATE, Act.ADVICE, Act.WISH)
 STATING = (Act.FACT, Act.FIX, SLIP)
+NOT_MEANT = (Act.ASK, Act.CHAT, Act.JOKE, Act.WISH)
 # From the character these are good manners, not news.
 COURTESIES = (Deed.THANKS, Deed.CARE)
 
@@ -69,7 +70,7 @@ class Draft:
 
 def draft(line: Judged, *, by_player: bool) -> list[Draft]:
     """In the order of the text."""
-    remark = len(line.tokens.ids) <= REMARK_TOKENS
+    remark = line.is_remark
     stated = _stated(line, remark=remark)
     rest = _rest(line, stated)
     deed = line.whole.deed if remark and by_player else None
@@ -157,7 +158,12 @@ def _share_importance(drafts: list[Draft], whole: Verdict) -> None:
 
 def _stated(line: Judged, *, remark: bool) -> list[Piece]:
     """Each lasting statement with the rest of its clause. Statements in one clause divide it."""
-    found = [statement for statement in statements(line) if statement.confidence >= SURE_OF_FACT]
+    found = []
+    for statement in statements(line):
+        around = line.whole if remark else line.verdict(statement.start, statement.end)
+        confidence = statement.confidence * (1 - around.chance(*NOT_MEANT))
+        if confidence >= (SURE_OF_FACT if remark else SURE_IN_LONG_TURN):
+            found.append(replace(statement, confidence=confidence))
     spans = clauses(line.text) if found else []
     pieces: list[Piece] = []
     for statement, following in zip(found, [*found[1:], None], strict=False):

@@ -24,7 +24,7 @@ LEAST_SLOT_CHANCE = 0.02
 class Ledger:
     def __init__(self, facts: Sequence[KnownFact], embeddings: Embeddings) -> None:
         self.facts = list(facts)
-        self._embeddings = embeddings
+        self.embeddings = embeddings
         self._gone: set[int] = set()
         # Filled on demand, since most lines bear on no fact.
         self._indexed = 0
@@ -59,7 +59,7 @@ class Ledger:
         numbers = nlargest(SHORTLIST, hints, key=lambda number: (hints[number], number))
         if not numbers:
             return []
-        alike = self._embeddings.of([self.facts[number].words for number in numbers]) @ self._embeddings.one(words)
+        alike = self.embeddings.of([self.facts[number].words for number in numbers]) @ self.embeddings.one(words)
         return sorted(((hints[n] + float(a), n) for n, a in zip(numbers, alike, strict=True)), reverse=True)
 
     def _under(self, person: str, kind: str, key: str) -> list[int]:

@@ -3,6 +3,7 @@
 import re
 
 from language.clauses import sentences
+from language.embedder import Embeddings
 from language.judge.lines import judge_lines
 from language.labels import Deed
 from language.retell import player_name, subject_of
@@ -20,13 +21,15 @@ _YOU = ("你", "您", "you", "your")
 _PRONOUNS = {"zh": (("我", "我的"), ("你", "你的")), "en": (("I", "my"), ("you", "your"))}
 
 
-def read_narration(line: Line, cast: Cast) -> Reading:
+def read_narration(line: Line, cast: Cast, embeddings: Embeddings) -> Reading:
     """The judge knows talk, so it is given each sentence as the player would have told it to the character."""
     player = _naming(cast.player, *(player_name("", language) for language in LANGUAGES), *_YOU)
     character = _naming(cast.character)
     spans = sentences(line.text)
     spoken = [_as_spoken(line.text[start:end], player, character) for start, end in spans]
-    pieces = [Piece(*span, judged.whole) for span, judged in zip(spans, judge_lines(spoken), strict=True)]
+    pieces = [
+        Piece(*span, judged.whole) for span, judged in zip(spans, judge_lines(spoken, (), embeddings), strict=True)
+    ]
     drafts = events(line.text, pieces)
     add_details(drafts, pieces)
     has_player, has_character = bool(player.search(line.text)), bool(character.search(line.text))

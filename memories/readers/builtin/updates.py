@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from language.judge.heads import Relation, Standing, pair_side
-from language.judge.pairs import relate
+from language.judge.heads import Relation, Standing
+from language.judge.pairs import Side, relate
 from language.labels import Act, Slot
 from language.retell import subject_of
 from language.script import folded
@@ -15,15 +15,16 @@ from memories.readers.proposals import KnownFact, Proposal
 # Only this many of the likeliest facts are judged against a proposal, and none less likely than this.
 CANDIDATES = 3
 LIKELY = 0.35
-# An event is compared only if it may end something; if it surely does, with less likely facts too.
-MAY_END = 0.1
+# An event that surely ends something is compared with less likely facts too. In a long line, no other event is compared.
+MAY_END = 0.015
 SURELY_ENDS = 0.5
 LIKELY_IF_ENDING = 0.2
 # Losing a true fact is the worst mistake, so replacing needs most confidence, unless the slot holds one value.
-REPLACES = 0.7
-REPLACES_SINGLE = 0.3
-REPEATS = 0.5
-REPEATS_SAME_VALUE = 0.15
+REPLACES = 0.45
+REPLACES_IN_LONG_LINE = 0.85
+REPLACES_SINGLE = 0.25
+REPEATS = 0.35
+REPEATS_SAME_VALUE = 0.12
 SINGLE_SLOTS = frozenset({Slot.NAME, Slot.AGE, Slot.BIRTHDAY, Slot.HOME})
 # In a longer line, only the proposal's own words are compared.
 WHOLE_LINE_BYTES = 160
@@ -57,8 +58,9 @@ def _compared(ledger: Ledger, proposal: Proposal, made: Draft, text: str, *, who
     statement, verdict = made.piece.statement, made.piece.verdict
     ended = bool(statement and statement.standing is Standing.ENDED)
     ends = 1.0 if ended else verdict.ends_something
+    short = len(text.encode()) <= WHOLE_LINE_BYTES
     is_event = proposal.kind == "event"
-    if is_event and (ends < MAY_END or (proposal.act in (Act.PLAN, Act.WISH) and not ended)):
+    if is_event and not ended and (proposal.act in (Act.PLAN, Act.WISH) or ends < (MAY_END if short else SURELY_ENDS)):
         return proposal
     words = text[proposal.span.start : proposal.span.end]
     slot = statement.slot if statement else None
@@ -66,13 +68,13 @@ def _compared(ledger: Ledger, proposal: Proposal, made: Draft, text: str, *, who
     likely = ledger.likely(words, about=people, slots=verdict.slots | ({slot: 1.0} if slot else {}))
     floor = LIKELY_IF_ENDING if ends >= SURELY_ENDS else LIKELY
     facts = {number: ledger.facts[number] for likelihood, number in likely[:CANDIDATES] if likelihood >= floor}
-    later = pair_side(text if whole_line else words, slot, ended=ended)
-    judged = relate([(pair_side(fact.words, fact.slot), later) for fact in facts.values()])
+    later = Side(text if whole_line else words, slot, statement.value if statement and slot else "", ended)
+    judged = relate([Side(fact.words, fact.slot, fact.value) for fact in facts.values()], later, ledger.embeddings)
     replaces, repeats = [], []
     for (number, fact), chances in zip(facts.items(), judged, strict=True):
         if not is_event and _repeats(proposal, words, fact, chances):
             repeats.append(number)
-        elif _replaces(proposal, made, fact, chances):
+        elif _replaces(proposal, made, fact, chances, short=short):
             replaces.append(number)
     return replace(proposal, replaces=tuple(replaces), repeats=repeats[0] if repeats else None)
 
@@ -84,9 +86,10 @@ def _repeats(proposal: Proposal, words: str, fact: KnownFact, chances: dict[Rela
     return chances[Relation.SAME] >= (REPEATS_SAME_VALUE if same_value else REPEATS)
 
 
-def _replaces(proposal: Proposal, made: Draft, fact: KnownFact, chances: dict[Relation, float]) -> bool:
+def _replaces(proposal: Proposal, made: Draft, fact: KnownFact, chances: dict[Relation, float], *, short: bool) -> bool:
     statement = made.piece.statement
     if statement and statement.standing is Standing.UNSURE:
         return False
     single = proposal.slot == fact.slot and fact.slot in SINGLE_SLOTS
-    return chances[Relation.REPLACES] >= (REPLACES_SINGLE if single else REPLACES)
+    needed = (REPLACES_SINGLE if single else REPLACES) if short else REPLACES_IN_LONG_LINE
+    return chances[Relation.REPLACES] >= needed

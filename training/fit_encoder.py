@@ -25,9 +25,7 @@ HIDDEN_TOKENS = 0.04
 MASK_TOKEN = 250_001
 
 
-def fit_reader(examples: Examples, target: Path, *, passes: int, seed: int) -> None:
-    torch.manual_seed(seed)
-    chance = random.Random(seed)
+def fit_encoder(examples: Examples, target: Path, chance: random.Random, *, passes: int) -> None:
     rows, encoder = Rows(examples, chance), Encoder()
     rates = LEARNING_RATE, HEADS_LEARNING_RATE
     groups = [{"params": encoder.tuned.parameters()}, {"params": encoder.heads.parameters()}]
@@ -83,19 +81,19 @@ def _loss(encoder: Encoder, batch: list[Row]) -> Tensor:
         if known := [at for at, example in enumerate(examples) if example.ends is not None]:
             loss += 0.5 * _flags(pooled[known], "ends", torch.tensor([[float(examples[at].ends)] for at in known]))
         if known := [at for at, example in enumerate(examples) if example.labels]:
-            loss += _stretch_loss(pooled[known], [examples[at].labels for at in known])
+            labels = [examples[at].labels for at in known]
+            topics = torch.tensor([[float(topic in label.topics) for topic in heads.TOPICS] for label in labels])
+            loss += judgement_loss(pooled[known], labels) + 0.3 * _flags(pooled[known], "topic", topics)
     return loss / 32
 
 
-def _stretch_loss(pooled: Tensor, labels: list[Labels]) -> Tensor:
+def judgement_loss(outputs: Tensor, labels: list[Labels]) -> Tensor:
     distance = torch.arange(11) - torch.tensor([label.importance for label in labels])[:, None]
-    topics = torch.tensor([[float(topic in label.topics) for topic in heads.TOPICS] for label in labels])
     return (
-        _choice(pooled, "act", torch.tensor([heads.ACTS.index(label.act) for label in labels]))
-        + _choice(pooled, "importance", (-((distance / IMPORTANCE_SPREAD) ** 2) / 2).softmax(dim=1))
-        + 1.2 * _choice(pooled, "deed", torch.tensor([heads.DEEDS.index(label.deed) for label in labels]))
-        + 0.4 * _choice(pooled, "feeling", torch.tensor([heads.FEELINGS.index(label.feeling) for label in labels]))
-        + 0.3 * _flags(pooled, "topic", topics)
+        _choice(outputs, "act", torch.tensor([heads.ACTS.index(label.act) for label in labels]))
+        + _choice(outputs, "importance", (-((distance / IMPORTANCE_SPREAD) ** 2) / 2).softmax(dim=1))
+        + 1.2 * _choice(outputs, "deed", torch.tensor([heads.DEEDS.index(label.deed) for label in labels]))
+        + 0.4 * _choice(outputs, "feeling", torch.tensor([heads.FEELINGS.index(label.feeling) for label in labels]))
     )
 
 

@@ -1,0 +1,135 @@
+"""Fit the three small networks: `gist`, and the second opinions on lines and on pairs."""
+
+import random
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from language.embedder import Embeddings
+from language.judge import heads
+from language.judge.glance import INTENTS
+from language.judge.network import BUCKETS, grams
+from language.judge.pairs import pair_inputs
+from language.labels import Act, Intent, Topic
+from language.vectors import Vectors
+from training.examples import Examples, LineExample
+from training.fit_encoder import judgement_loss
+from training.pairs import Pairs
+from training.reframe import Reframer
+
+BATCH = 128
+# For the dense layers, and for the hashed features.
+LEARNING_RATES = [4e-3, 2.5e-2]
+# Unit vectors have small entries, which would learn slowly.
+VECTOR_SCALE = 8
+# Lines outnumber the intents, and show only two of them.
+LINE_WEIGHT = 0.12
+REFRAMED = 0.15
+PAIR_VARIATIONS = 3
+_TELLING = (Act.FACT, Act.EVENT, Act.PLAN)
+
+
+class Network(nn.Module):
+    """As `language.judge.network` runs it."""
+
+    def __init__(self, inputs: int, hidden: int, outputs: int) -> None:
+        super().__init__()
+        self.hidden, self.out = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs)
+        self.direct = nn.Linear(inputs, outputs, bias=False)
+        self.features = nn.EmbeddingBag(BUCKETS, outputs, mode="sum", _weight=torch.zeros(BUCKETS, outputs))
+
+    def forward(self, vectors: Tensor, features: list[list[int]]) -> Tensor:
+        vectors = functional.dropout(vectors * VECTOR_SCALE, 0.2)
+        hidden = functional.dropout(self.hidden(vectors).relu(), 0.4)
+        flat = torch.tensor([bucket for line in features for bucket in line])
+        offsets = torch.tensor([0, *accumulate(map(len, features[:-1]))])
+        summed = self.features(flat, offsets, functional.dropout(torch.ones(len(flat)), 0.4))
+        return self.out(hidden) + self.direct(vectors) + summed / torch.tensor([[len(f) ** 0.5] for f in features])
+
+    def fit(
+        self, vectors: Vectors, features: Sequence[list[int]], loss: Callable[[Tensor, Tensor], Tensor], passes: int
+    ) -> None:
+        """`loss` takes a batch's outputs and the numbers of its examples."""
+        dense = [value for name, value in self.named_parameters() if name != "features.weight"]
+        groups = [{"params": dense}, {"params": [self.features.weight]}]
+        optimizer = torch.optim.AdamW(groups, weight_decay=0.02, fused=True)
+        steps = passes * -(-len(features) // BATCH)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATES, total_steps=steps, pct_start=0.1)
+        for _ in range(passes):
+            for batch in torch.randperm(len(features)).split(BATCH):
+                outputs = self(torch.from_numpy(vectors)[batch], [features[number] for number in batch])
+                loss(outputs, batch).backward()
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+
+    def save(self, path: Path) -> None:
+        tensors = {name: value.detach().half() for name, value in self.named_parameters()}
+        for name in ("hidden.weight", "direct.weight"):
+            tensors[name] *= VECTOR_SCALE
+        table = self.features.weight.detach()
+        tensors["features.scale"] = table.abs().amax(dim=0).clamp(min=1e-6) / 127
+        tensors["features.weight"] = (table / tensors["features.scale"]).round().to(torch.int8)
+        save_file(tensors, path)
+
+
+def fit_gist(examples: Examples, embeddings: Embeddings, target: Path) -> None:
+    """Intents come from the intent files; topics from those and from the lines."""
+    rows: list[tuple[str, Intent, float, tuple[Topic, ...]]] = [
+        (example.text, example.intent, 1.0, example.topics) for example in examples.intents
+    ]
+    rows += [(e.line.text, *_intent_of(e), e.labels.topics) for e in examples.lines if e.labels and not e.before]
+    texts, intents, weights, topics = zip(*rows, strict=True)
+    intent_targets, intent_weights = torch.tensor(list(map(INTENTS.index, intents))), torch.tensor(weights)
+    topic_targets = torch.tensor([[float(topic in named) for topic in heads.TOPICS] for named in topics])
+
+    def loss(outputs: Tensor, batch: Tensor) -> Tensor:
+        intent = functional.cross_entropy(outputs[:, : len(INTENTS)], intent_targets[batch], reduction="none")
+        topic = functional.binary_cross_entropy_with_logits(outputs[:, len(INTENTS) :], topic_targets[batch])
+        return 4 * (intent * intent_weights[batch]).mean() + len(heads.TOPICS) * topic
+
+    net = Network(embeddings.embedder.dimensions, 256, len(INTENTS) + len(heads.TOPICS))
+    net.fit(embeddings.of(texts), list(map(grams, texts)), loss, passes=12)
+    net.save(target)
+
+
+def fit_line(examples: Examples, embeddings: Embeddings, target: Path, chance: random.Random) -> None:
+    reframer = Reframer(examples.lines, chance)
+    lines = [example for example in examples.lines if not example.before or len(example.line.text.encode()) > 20]
+    lines += [reframer.line() for _ in range(int(REFRAMED * len(lines)))]
+    lines += dict.fromkeys(LineExample(side) for pair in examples.pairs for side in (pair.earlier, pair.later))
+    texts, stating = [example.line.text for example in lines], torch.tensor([float(bool(e.line.own)) for e in lines])
+
+    def loss(outputs: Tensor, batch: Tensor) -> Tensor:
+        labelled = {at: labels for at, number in enumerate(batch) if (labels := lines[number].labels)}
+        states = functional.binary_cross_entropy_with_logits(outputs[:, heads.STATES], stating[batch], reduction="sum")
+        return (states + judgement_loss(outputs[list(labelled)], list(labelled.values()))) / BATCH
+
+    net = Network(embeddings.embedder.dimensions, 384, heads.SECOND_OPINION_WIDTH)
+    net.fit(embeddings.of(texts), list(map(grams, texts)), loss, passes=9)
+    net.save(target)
+
+
+def fit_pair(examples: Examples, embeddings: Embeddings, target: Path, chance: random.Random) -> None:
+    pairs = Pairs(examples, chance)
+    rows = [row for _ in range(PAIR_VARIATIONS) for row in pairs.one_pass()]
+    embeddings.of([side.words for _, *sides in rows for side in sides])
+    vectors, features = zip(*(pair_inputs(fact, later, embeddings) for _, fact, later in rows), strict=True)
+    targets = torch.tensor([heads.RELATIONS.index(relation) for relation, _, _ in rows])
+    net = Network(len(vectors[0]), 96, len(heads.RELATIONS))
+    net.fit(np.array(vectors), features, lambda out, batch: functional.cross_entropy(out, targets[batch]), passes=4)
+    net.save(target)
+
+
+def _intent_of(example: LineExample) -> tuple[Intent, float]:
+    """With the weight that it deserves. Telling one's own news is "other"; filler with no subject is small talk."""
+    assert example.labels
+    if example.labels.act == Act.CHAT and not example.labels.topics and len(example.line.text.encode()) < 25:
+        return Intent.SMALL_TALK, 3 * LINE_WEIGHT
+    return Intent.OTHER, LINE_WEIGHT if example.labels.act in _TELLING and not example.labels.deed else 0.0
