@@ -34,6 +34,8 @@ I neither sew nor knit => The player neither sews nor knits
 i keep 🐝 bees 😊 i sell wax => The player keeps bees; they sell wax
 我叫阿禄😊，大家叫我禄子 => 玩家叫阿禄，大家管玩家叫禄子
 我们家有三只鹅 => 玩家家里有三只鹅
+my cousin's a diver => The player's cousin is a diver
+id rather walk => The player would rather walk
 i vape => The player vapes
 cant swim 😅 => The player can't swim
 been a nurse since 2019 => The player has been a nurse since 2019
@@ -110,6 +112,7 @@ def test_a_plan_stays_true_after_its_date(text, telling):
         ("thank you so much for the soup", Deed.THANKS, "The player thanked Wren for the soup"),
         ("sorry, i was rude", Deed.SORRY, "The player apologised to Wren, saying they were rude"),
         ("dont forget your scarf", Deed.CARE, "The player told Wren not to forget their scarf"),
+        ("mocking you was low", Deed.SORRY, "The player apologised to Wren, saying mocking Wren was low"),
         ("I love you", Deed.LOVE, "The player said they love Wren"),
         ("你真是个懦夫", Deed.INSULT, "玩家骂青禾是个懦夫"),
         ("谢谢你的汤", Deed.THANKS, "玩家感谢青禾的汤"),

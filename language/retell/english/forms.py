@@ -138,7 +138,9 @@ def _is_subject(words: list[str]) -> bool:
     if words[1] not in AUXILIARIES and forms(words[1]) & {"VBD", "VBZ"} and (can_be(words[0], "NOUN")):
         return has_verb(words[:3]) and words[0] not in _COMMON_VERBS and "VBD" not in forms(words[0])
     furthest = 12 if words[0].endswith("ing") else 6
-    reach = next((at for at, word in enumerate(words[:furthest]) if word in _LINKS), furthest)
+    reach = next(
+        (at for at, word in enumerate(words[:furthest]) if word in _LINKS and (at, word) != (1, "you")), furthest
+    )
     return any(word in AUXILIARIES for word in words[1:reach])
 
 

@@ -44,7 +44,7 @@ def _respelled(word: str, before: str, after: list[str]) -> str:
     verb = next((following for following in after if not is_adverb(following)), "")
     opens = not before or before in _STARTS
     if plain in ("ill", "id") and (opens or before not in _DETERMINERS | AUXILIARIES | _BEFORE_ILL):
-        if "VB" in forms(verb) or verb == "rather" or (plain == "id" and "VBN" in forms(verb)):
+        if "VB" in forms(verb) or after[:1] == ["rather"] or (plain == "id" and "VBN" in forms(verb)):
             plain = "I will" if plain == "ill" else "i'd"
     elif plain == "ur" or (plain == "your" and after[:1] in (["a"], ["an"], ["the"], ["so"], ["not"], ["such"])):
         plain = "you are" if _starts_predicate(after) else "your"
