@@ -96,8 +96,8 @@ class Year:
     turns: int = 0
     # After each consolidation.
     active: list[int] = field(default_factory=list)
-    # For each landmark, whether recall gave it, still active, at the end.
-    recalled: list[bool] = field(default_factory=list)
+    # For each landmark, the status with which recall gave it at the end, or "lost".
+    landmarks: list[str] = field(default_factory=list)
 
 
 def live(call: Call, language: str, *, days: int, consolidate_every: int = 1, lines_a_day: int = LINES_A_DAY) -> Year:
@@ -118,7 +118,7 @@ def live(call: Call, language: str, *, days: int, consolidate_every: int = 1, li
             year.active.append(_count_active(call, bond))
     for day, (_, question) in landmarks.items():
         found = call("POST", f"{bond}/recall", {"text": question, "at": (FIRST_DAY + timedelta(days)).isoformat()})
-        year.recalled.append(any(f"{day}-0" in m["sources"] and m["status"] == "active" for m in found["memories"]))
+        year.landmarks.append(next((m["status"] for m in found["memories"] if f"{day}-0" in m["sources"]), "lost"))
     return year
 
 
@@ -140,7 +140,7 @@ def main() -> None:
             figures = {
                 "turns": year.turns,
                 "active, every 30 days": year.active[29::30],
-                "important events recalled": f"{sum(year.recalled)} of {len(year.recalled)}",
+                "important events": year.landmarks,
             }
             print(language, json.dumps(figures), flush=True)
 

@@ -7,12 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from language.labels import Act
+from language.labels import Act, Deed
 from language.script import LANGUAGES
 from language.vectors import Vector, Vectors, unit
 from memories.models import Bond, Memory, Speaker
 from memories.recall.loading import load_changes
 from memories.summaries.tellings import Names, Telling
+
+_FAVOURS = ("", Deed.HELP, Deed.GIFT)
 
 
 @dataclass(eq=False)
@@ -28,10 +30,11 @@ class Happening:
 
     @cached_property
     def deed(self) -> str:
-        """Readers pass over some small favours."""
-        memory = self.memory
-        done = memory.act == Act.EVENT and memory.speaker != Speaker.CHARACTER
-        return memory.deed or (done and self.telling.favour) or ""
+        """Readers pass over some small favours, and take some help for a gift."""
+        memory, telling = self.memory, self.telling
+        if memory.act != Act.EVENT or memory.speaker == Speaker.CHARACTER or memory.deed not in _FAVOURS:
+            return memory.deed
+        return telling.favour or memory.deed or (Deed.HELP if telling.has_form("service") else "")
 
     @property
     def is_ours(self) -> bool:

@@ -18,7 +18,7 @@ from memories.summaries import summarise
 FEWEST_MERGED = 3
 # Any event merges with its repeats. These deeds also merge with others of their kind that are this close in meaning.
 DEED_CLOSENESS: dict[str, float] = {Deed.HELP: 0.25, Deed.GIFT: 0.25, Deed.CARE: 0.55, Deed.THANKS: 0.6, Deed.LOVE: 0.6}
-# For a favour that only its wording shows: "set a trap for Wren" has the form of one.
+# For a favour that its wording only hints at: "set a trap for Wren" has the form of one.
 UNJUDGED_CLOSENESS = 0.45
 # A deed is compared with this many of the latest groups, which keeps the work in step with the size of the bond.
 GROUPS_COMPARED = 200
@@ -70,7 +70,7 @@ def _join_like_deeds(repeats: list[_Group]) -> list[_Group]:
     floors = np.zeros(len(repeats))
     for group in (group for group in repeats if not group.members[0].telling.negated):
         start = max(len(joined) - GROUPS_COMPARED, 0)
-        floor = needed if any(happening.memory.deed for happening in group.members) else UNJUDGED_CLOSENESS
+        floor = needed if any(h.memory.deed or h.telling.favour for h in group.members) else UNJUDGED_CLOSENESS
         margins = centres[start : len(joined)] @ unit(group.total) - np.maximum(floors[start : len(joined)], floor)
         if margins.max(initial=-1) >= 0:
             place = start + int(margins.argmax())

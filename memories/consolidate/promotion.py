@@ -135,7 +135,8 @@ def _may_lead(happening: Happening, slot: Slot) -> bool:
     """Whether the fact could be worded from it."""
     memory, telling = happening.memory, happening.telling
     if slot != Slot.HABIT:
-        return _shows(happening, slot, negated=False)
+        anothers = telling.has("likes", "dislikes") and telling.clause is None
+        return not anothers and _shows(happening, slot, negated=False)
     # The weather is no habit of the player's, and nor is an opinion.
     done = (memory.act == Act.EVENT or bool(memory.feeling)) and Topic.WEATHER not in memory.topics
     return done and telling.clause is not None and _shows(happening, slot, negated=telling.negated)

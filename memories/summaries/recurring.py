@@ -15,7 +15,13 @@ _ASPECT = "了"
 
 def subject_for(telling: Telling, slot: str) -> frozenset[str]:
     """What every other telling must be about too, for this one to speak for them."""
-    return telling.subject if slot == Slot.HABIT or telling.has("likes", "dislikes") else telling.topic[1]
+    return telling.topic[1] if _is_mood(telling, slot) else telling.subject
+
+
+def _is_mood(telling: Telling, slot: str) -> bool:
+    """A mood about something that can be named, such as "traffic again, so annoying"."""
+    named = _SHORT_TOPIC.fullmatch(telling.topic[0]) is not None
+    return named and slot != Slot.HABIT and not telling.has("likes", "dislikes")
 
 
 def spokesman(told: Sequence[tuple[date, Telling]], slot: str) -> Telling | None:
@@ -35,7 +41,7 @@ def word_recurring(telling: Telling, slot: str, wording: dict[str, str]) -> str:
     player, topic = telling.names.player, telling.topic[0]
     if slot != Slot.HABIT and telling.has("likes", "dislikes"):
         return telling.bare
-    if slot != Slot.HABIT and _SHORT_TOPIC.fullmatch(topic):
+    if _is_mood(telling, slot):
         return wording[slot].format(player=player, subject=topic)
     if telling.clause and not telling.has("reporting"):
         return wording["space"].join([player, *_often(telling, telling.clause, wording["often"])])

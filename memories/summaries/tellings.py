@@ -89,9 +89,12 @@ class Telling:
     @property
     def favour(self) -> Deed | None:
         """Help or a gift that the words themselves show."""
+        return next((deed for deed in (Deed.GIFT, Deed.HELP) if self.has_form(deed)), None)
+
+    def has_form(self, pattern: str) -> bool:
+        """Of something done to the character."""
         marked = aligned(self.clause or "").replace(aligned(self.names.character), "@")
-        shown = (deed for deed in (Deed.GIFT, Deed.HELP) if self.words.patterns[deed].search(marked))
-        return next(shown, None) if "@" in marked and not self.negated else None
+        return self.words.patterns[pattern].search(marked) is not None and not self.negated
 
     @cached_property
     def subject(self) -> frozenset[str]:

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from characters.models import Game
 from language.labels import Act, Deed, Slot
 from memories.consolidate.fading import LIFESPANS, Curve, Stage
 from memories.models import Bond, Turn
@@ -62,7 +63,8 @@ def test_what_is_protected_never_fades(english):
     doubt = tell(
         english, "Maybe I'm bad with horses.", "The player may be bad with horses.", kind="fact", tentative=True
     )
-    english.pass_days(170)
+    Game.objects.update(forgetting_pace=10)
+    english.pass_days(30)
     assert {name: statuses(english, turn) for name, turn in kept.items()} == {name: ["active"] for name in kept}
     assert statuses(english, doubt) == ["faded"]
 

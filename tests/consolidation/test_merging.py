@@ -27,8 +27,8 @@ def test_like_help_becomes_one_memory_that_answers_about_each(english, repairs):
     assert english.bond.changes.filter(excerpt__memory__uid=memory["id"]).count() == 3
 
 
-def test_chinese_help_merges_even_where_the_reader_saw_no_deed(chinese):
-    tell_daily(chinese, [("我帮你补好了茶棚的顶", "玩家帮青禾补好了茶棚的顶。")], deed=Deed.HELP)
+def test_chinese_help_merges_even_where_the_reader_missed_the_deed(chinese):
+    tell_daily(chinese, [("我帮你补好了茶棚的顶", "玩家帮青禾补好了茶棚的顶。")], deed=Deed.GIFT)
     tell_daily(
         chinese,
         [

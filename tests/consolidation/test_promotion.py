@@ -79,6 +79,15 @@ def test_the_fact_is_a_plain_true_sentence(request, player, lines, judged, fact)
         ([("I bought a new kite.", "The player bought a new kite.")] * 3, {}),
         ([("I broke my leg.", "The player broke their leg.")] * 3, {"importance": 7}),
         ([("I had dumplings for lunch.", "Wren had dumplings for lunch.")] * 3, {"speaker": "character"}),
+        ([("My sister hates fog.", "The player's sister hates fog.")] * 3, {"act": Act.STATE}),
+        ([("It looks like fog.", "The player said it looked like fog.")] * 3, {"act": Act.STATE}),
+        (
+            [
+                (f"I saw a great play, {name}.", f"The player saw a great play, {name}.")
+                for name in ("Hamlet", "Faust", "Medea")
+            ],
+            {},
+        ),
         ([*FOG[:2], ("I love fog.", "The player loves fog."), FOG[2]], {"act": Act.STATE}),
     ],
 )
