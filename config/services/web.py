@@ -4,7 +4,6 @@ import shutil
 import socket
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 from http.client import HTTPConnection, HTTPException
@@ -15,7 +14,6 @@ from django.core.handlers.wsgi import WSGIHandler
 from granian.constants import HTTPModes, Interfaces, RuntimeModes
 from granian.log import LogLevels
 from granian.server import mp
-from kombu.exceptions import OperationalError
 
 from config.errors import SetupError, one_line_errors
 from config.services import process
@@ -24,6 +22,7 @@ from config.services import process
 THREADS = 256
 CONNECTIONS = 12
 GRACE_SECONDS = 5
+NO_BOND = 0
 # A request gives up the GIL at every query, and by default may wait 5 ms to get it back each time.
 SWITCH_SECONDS = 0.0005
 
@@ -84,15 +83,14 @@ def web(*, host: str, port: int, processes: int) -> None:
 
 def _load(parent: int) -> Callable[..., Iterable[bytes]]:
     process.join(parent)
-    from config.celery import app
     from config.services.warm import warm
+    from memories.remember import read_soon
 
     sys.setswitchinterval(SWITCH_SECONDS)
     process.use_pool(CONNECTIONS)
     handler = WSGIHandler()
-    with suppress(OperationalError), app.producer_or_acquire() as producer:
-        producer.connection.ensure_connection(max_retries=0)
     with one_line_errors():
+        read_soon(NO_BOND)  # the first task is slow to send
         warm()
     return partial(_answer, handler)
 
