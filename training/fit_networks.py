@@ -16,6 +16,7 @@ from language.judge import heads
 from language.judge.glance import INTENTS
 from language.judge.network import BUCKETS, grams
 from language.judge.pairs import pair_inputs
+from language.judge.subjects import listed
 from language.labels import Act, Intent, Topic
 from language.vectors import Vectors
 from training.examples import Examples, LineExample
@@ -85,6 +86,7 @@ def fit_gist(examples: Examples, embeddings: Embeddings, target: Path) -> None:
         (example.text, example.intent, 1.0, example.topics) for example in examples.intents
     ]
     rows += [(e.line.text, *_intent_of(e), e.labels.topics) for e in examples.lines if e.labels and not e.before]
+    rows += [(word, Intent.OTHER, 0.0, topics) for word, topics in _topic_words().items()]
     texts, intents, weights, topics = zip(*rows, strict=True)
     intent_targets, intent_weights = torch.tensor(list(map(INTENTS.index, intents))), torch.tensor(weights)
     topic_targets = torch.tensor([[float(topic in named) for topic in heads.TOPICS] for named in topics])
@@ -125,6 +127,11 @@ def fit_pair(examples: Examples, embeddings: Embeddings, target: Path, chance: r
     net = Network(len(vectors[0]), 96, len(heads.RELATIONS))
     net.fit(np.array(vectors), features, lambda out, batch: functional.cross_entropy(out, targets[batch]), passes=4)
     net.save(target)
+
+
+def _topic_words() -> dict[str, tuple[Topic, ...]]:
+    subjects = [subject for subject in listed().values() if subject.topics]
+    return {word: subject.topics[:1] for subject in subjects for word in (subject.name, *subject.cues)}
 
 
 def _intent_of(example: LineExample) -> tuple[Intent, float]:

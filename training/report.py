@@ -12,9 +12,11 @@ from language.judge.lines import judge_lines
 from language.judge.model import Models
 from language.judge.pairs import Side, relate
 from language.judge.statements import statements
-from language.labels import HOSTILE_DEEDS, Deed, Intent
+from language.labels import HOSTILE_DEEDS, Deed, Intent, Topic
 from training.examples import FOLDER, Examples
 from training.pairs import fact_side
+
+PRIVATE_TOPICS = (Topic.HEALTH, Topic.MENTAL, Topic.FAMILY, Topic.ROMANCE, Topic.WORK, Topic.MONEY, Topic.RELIGION)
 
 Tally = dict[str, list[float]]
 
@@ -88,6 +90,9 @@ def _blocking_report(examples: Examples, embeddings: Embeddings, models: Models)
         caught = touches_topics([*texts, *others], [subject], embeddings, models)
         seen["blocked"] += caught[: len(texts)]
         seen["wrongly_blocked"] += caught[len(texts) :]
+    for topic in PRIVATE_TOPICS:
+        texts = [example.line.text for example in examples.lines if example.labels and topic in example.labels.topics]
+        seen["blocked_by_topic"] += touches_topics(texts, [topic], embeddings, models)
     return _means(seen)
 
 

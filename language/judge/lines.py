@@ -22,8 +22,10 @@ REMARK_TOKENS = 40
 SECOND_OPINION = 0.45
 # An answer this short means little without its question, which the small network does not see.
 BARE_ANSWER_TOKENS = 7
-# Most lines do nothing to the listener, so even this much chance of a deed is seldom wrong.
-SURE_OF_DEED = 0.33
+# Most lines do nothing to the listener, so even this much chance of a deed is seldom wrong. Hostility is the
+# harder to see.
+SURE_OF_KINDNESS = 0.4
+SURE_OF_HOSTILITY = 0.25
 SURE_OF_TOPIC = 0.4
 # The mean of the model's guesses shies from both ends of the scale. The chance of a great thing lifts it back, and the
 # scale lowers trivia.
@@ -61,7 +63,8 @@ class Verdict:
     @cached_property
     def deed(self) -> Deed | None:
         """Whether it is kind or hostile is settled first: help and a gift may split the vote."""
-        return heads.DEEDS[self._deeds.argmax()] if self.deed_chance >= SURE_OF_DEED else None
+        deed = heads.DEEDS[self._deeds.argmax()]
+        return deed if self.deed_chance >= (SURE_OF_HOSTILITY if deed in HOSTILE_DEEDS else SURE_OF_KINDNESS) else None
 
     @property
     def deed_chance(self) -> float:

@@ -19,7 +19,7 @@ from memories.readers.builtin.updates import settle
 from memories.readers.proposals import Line, Passage, Reading
 
 # Both of these take memories away.
-SURE_OF_FORGET = 0.8
+SURE_OF_FORGET = 0.6
 SURE_OF_SLIP = 0.7
 # How many lines back the speaker's slip may be.
 SLIP_REACH = 2

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
+import numpy as np
+
 from language.clauses import clauses, sentences
 from language.judge.heads import SLIP, Standing
 from language.judge.lines import Judged, Verdict, judge_lines
@@ -13,15 +15,16 @@ from language.retell import subject_of
 from language.terms import search_terms
 
 # A long turn offers many chances to be wrong, and has no second opinion, so it needs more confidence than a remark.
-SURE_OF_FACT = 0.45
+SURE_OF_FACT = 0.33
 SURE_IN_LONG_TURN = 0.75
 # A fact below this is tentative.
 FIRM_FACT = 0.6
 # A lasting statement that is a smaller part of its clause is only an aside in a happening.
-FACT_SHARE = 0.6
-# How likely it must be that words tell something: to make a memory, and to be added to one.
-TELLS = 0.35
-ADDS = 0.2
+FACT_SHARE = 0.45
+# How likely it must be that words tell something, by how many search terms they hold: few words can hide little.
+TELLS = ((3, 9), (0.45, 0.1))
+# Grave news is kept even when it sounds like a joke.
+TOO_GRAVE_TO_DROP = 4.5
 # A longer sentence is cut between clauses.
 SENTENCE_TOKENS = 56
 # A long turn gets an event for every so many sentences that tell something.
@@ -32,7 +35,7 @@ FACT_IMPORTANCE = (4.0, 6.0)
 HAPPENINGS = (Act.EVENT, Act.PLAN, Act.PROMISE)
 EVENT_ACTS = (*HAPPENINGS, Act.STATE, Act.ADVICE, Act.WISH)
 STATING = (Act.FACT, Act.FIX, SLIP)
-NOT_MEANT = (Act.ASK, Act.CHAT, Act.JOKE, Act.WISH)
+NOT_MEANT = (Act.ASK, Act.JOKE, Act.WISH)
 # From the character these are good manners, not news.
 COURTESIES = (Deed.THANKS, Deed.CARE)
 
@@ -48,7 +51,8 @@ class Piece:
 
     @property
     def tells(self) -> float:
-        return 1.0 if self.statement or self.verdict.deed else self.verdict.chance(*EVENT_ACTS, *STATING)
+        sure = self.statement or self.verdict.deed or self.verdict.importance >= TOO_GRAVE_TO_DROP
+        return 1.0 if sure else self.verdict.chance(*EVENT_ACTS, *STATING)
 
 
 @dataclass
@@ -74,7 +78,7 @@ def draft(line: Judged, *, by_player: bool) -> list[Draft]:
     stated = _stated(line, remark=remark)
     rest = _rest(line, stated)
     deed = line.whole.deed if remark and by_player else None
-    if remark and not stated and Piece(0, 0, line.whole).tells < TELLS:
+    if remark and not stated and not _has_content(line.text, Piece(0, len(line.text), line.whole)):
         return []
     if remark and not stated and rest:
         # The line as a whole tells something, whatever its parts seem to do.
@@ -87,12 +91,12 @@ def draft(line: Judged, *, by_player: bool) -> list[Draft]:
     if facts:
         happenings = [piece for piece in rest if deed or _happens(piece, line.whole if remark else None)]
     else:
-        happenings = [piece for piece in rest if piece.tells >= TELLS]
+        happenings = [piece for piece in rest if _has_content(line.text, piece)]
     drafts = [Draft("fact", piece, max(piece.verdict.importance, FACT_IMPORTANCE[0])) for piece in facts]
     drafts += events(line.text, happenings)
     if remark and drafts and stated:
         _share_importance(drafts, line.whole)
-    add_details(drafts, [piece for piece in rest if piece.tells >= ADDS])
+    add_details(drafts, [piece for piece in rest if _has_content(line.text, piece)])
     return sorted(drafts, key=lambda made: made.piece.start)
 
 
@@ -115,9 +119,25 @@ def add_details(drafts: list[Draft], pieces: list[Piece]) -> None:
             min(hosts, key=lambda made: abs(made.piece.start - piece.start)).details.append(piece)
 
 
+def _has_content(text: str, piece: Piece) -> bool:
+    if piece.tells < 1 and piece.verdict.chance(Act.JOKE) >= 0.5:
+        return False
+    return bool(piece.tells >= np.interp(_terms(text, piece), *TELLS))
+
+
+def _terms(text: str, piece: Piece) -> float:
+    """Chinese has about two terms to a word: its characters, and their pairs."""
+    return sum(1 if term.isascii() else 0.4 for term in search_terms(text[piece.start : piece.end]))
+
+
+def _is_note(text: str, start: int) -> bool:
+    """Such as the caption of a picture: not the speaker's own words."""
+    return text[start] in "[【"
+
+
 def _worth(text: str, piece: Piece) -> float:
     ends_fact = 2 if piece.statement and piece.statement.standing is Standing.ENDED else 0
-    words = min(len(search_terms(text[piece.start : piece.end])), 10)
+    words = min(_terms(text, piece), 10) - (20 if _is_note(text, piece.start) else 0)
     return piece.verdict.importance + 2 * piece.tells + 0.2 * words + ends_fact + (1 if piece.verdict.deed else 0)
 
 
@@ -168,7 +188,7 @@ def _stated(line: Judged, *, remark: bool) -> list[Piece]:
     pieces: list[Piece] = []
     for statement, following in zip(found, [*found[1:], None], strict=False):
         touched = [span for span in spans if span[0] < statement.end and span[1] > statement.start]
-        if not touched:
+        if not touched or _is_note(line.text, touched[0][0]):
             continue
         start, end = touched[0][0], touched[-1][1]
         if following and following.start < end:
