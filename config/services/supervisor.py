@@ -12,6 +12,8 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, cast
 
+from django.db import connection
+
 from config.backup import expire_backups
 from config.errors import SetupError
 from config.postgres.cluster import Cluster
@@ -79,6 +81,7 @@ def _watch(services: Sequence[Service], cluster: Cluster | None) -> None:
         if time.monotonic() > next_expiry:
             next_expiry = time.monotonic() + EXPIRY_SECONDS
             expire_backups()
+            connection.close()
         dead = _wait(services, WATCH_SECONDS)
         if cluster and not cluster.answers():
             logger.error("PostgreSQL has stopped; starting it again")
