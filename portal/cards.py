@@ -81,7 +81,8 @@ def cards_for(memories: Iterable[Memory]) -> list[Card]:
             rank=Window(RowNumber(), partition_by="memory", order_by=("-said_at", "-id")),
         )
     )
-    words, totals = defaultdict(list), {}
+    words: dict[int, list[Excerpt]] = defaultdict(list)
+    totals = {}
     for excerpt in ranked.filter(rank__lte=WORDS_ON_A_CARD):
         words[excerpt.memory_id].insert(0, excerpt)
         totals[excerpt.memory_id] = excerpt.total

@@ -65,8 +65,9 @@ def clear_turns(turns: QuerySet[Turn]) -> None:
 def _drop(bond: Bond, memory: Memory) -> None:
     # What contradicted it has nothing left to wait for, so the latest suggestion takes its place.
     heir = memory.suggestions.order_by("said_at", "id").values_list("pk", flat=True).last()
-    memory.suggestions.filter(pk=heir).update(challenges=None, status=Memory.Status.ACTIVE)
-    memory.suggestions.update(challenges=None, replaced_by=heir, status=Memory.Status.OUTDATED)
+    if heir:
+        memory.suggestions.filter(pk=heir).update(challenges=None, status=Memory.Status.ACTIVE)
+        memory.suggestions.update(challenges=None, replaced_by=heir, status=Memory.Status.OUTDATED)
     # What it outdated now yields to whatever outdated it in turn, or else holds again.
     successor = heir or bond.memories.filter(pk=memory.pk).values_list("replaced_by", flat=True).first()
     status = Memory.Status.OUTDATED if successor else Memory.Status.ACTIVE

@@ -28,7 +28,7 @@ SUGGESTIONS_AT_ONCE = 3
 def shelf(request: PortalRequest) -> HttpResponse:
     bonds, waiting = request.visit.bonds, Q(status=Memory.Status.SUGGESTED)
     counts = Memory.objects.filter(bond__in=bonds).values("bond")
-    counts = counts.annotate(memories=Count("id", filter=~waiting), suggestions=Count("id", filter=waiting))
+    counts = counts.annotate(memories=Count("id", filter=~waiting), waiting=Count("id", filter=waiting))
     by_bond = {row["bond"]: row for row in counts}
     return render(request, "portal/shelf.html", {"albums": [(bond, by_bond.get(bond.pk)) for bond in bonds]})
 

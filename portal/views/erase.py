@@ -58,7 +58,7 @@ def everything(request: PortalRequest) -> HttpResponse:
     return response
 
 
-def _chosen(bond: Bond, picks: dict[str, list[str]]) -> dict[str, list[Any]]:
+def _chosen(bond: Bond, picks: dict[str, list[str]]) -> dict[str, Any]:
     with suppress(ValueError, ValidationError):  # a malformed key names nothing
         chosen = {
             name: list(getattr(bond, name).filter(**{f"{PICKED_BY[name]}__in": keys})) for name, keys in picks.items()

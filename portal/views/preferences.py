@@ -71,15 +71,15 @@ def unblock(request: PortalRequest, bond: Bond) -> HttpResponse:
 
 def _offer(request: PortalRequest, bond: Bond, topic: str, *, otherwise: str) -> HttpResponse:
     """The judge errs towards matching, so the player gets to choose among what it finds."""
-    found = topic_matches(bond, [topic])
-    if not any(found):
+    found = topic_matches(bond, [topic])._asdict()
+    if not any(found.values()):
         return done(request, otherwise, _address(bond))
     context = {
         "bond": bond,
         "action": reverse("portal:erase", args=[bond.uid]),
         "topic": topic,
-        "there_is_more": max(map(len, found)) > MOST_OFFERED,
-        **{name: rows[:MOST_OFFERED] for name, rows in found._asdict().items()},
+        "there_is_more": max(map(len, found.values())) > MOST_OFFERED,
+        **{name: rows[:MOST_OFFERED] for name, rows in found.items()},
     }
     return render(request, "portal/offer.html", context)
 

@@ -5,19 +5,22 @@ from django.views.decorators.http import require_POST, require_safe
 
 from memories import relationship
 from memories.models import Bond
-from portal.pages import PortalRequest, done, page_of, private
+from portal.pages import PAGE_SIZE, PortalRequest, done, page_of, private
 
 
 @private
 @require_safe
 def together(request: PortalRequest, bond: Bond) -> HttpResponse:
     standing = relationship.standing(bond)
-    # Open conflicts come first, and the rest is one story, latest first.
-    story = sorted([*standing.milestones, *standing.conflicts], key=lambda landmark: landmark.at, reverse=True)
-    story.sort(key=lambda landmark: getattr(landmark, "resolved", True))
+    story: list[relationship.Milestone | relationship.Conflict] = [
+        *standing.milestones,
+        *(conflict for conflict in standing.conflicts if conflict.resolved),
+    ]
+    story.sort(key=lambda landmark: landmark.at, reverse=True)
     context = {
         "bond": bond,
         "standing": standing,
+        "quarrels": [conflict for conflict in reversed(standing.conflicts) if not conflict.resolved][:PAGE_SIZE],
         "since": bond.play_days.order_by("date").values_list("date", flat=True).first(),
         "page": page_of(story, request.GET),
     }

@@ -130,6 +130,14 @@ def test_settling_things_and_leaving(album, english):
     expect(page.get_by_role("switch")).to_be_checked()
     assert english.call("GET", "/preferences") == {"depth": "major", "paused": True, "blocked_topics": ["pharmacy"]}
 
+    follow(page, "Moments")
+    page.get_by_role("link", name="Add").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("The player baked a pie.")
+    press(page, "Add to the album")
+    expect(page.get_by_role("alert")).to_contain_text("paused")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("link", name="Add")).to_be_focused()
+
     follow(page, "Records")
     page.get_by_role("link", name="Your data").click()
     with page.expect_download() as download:

@@ -62,7 +62,6 @@ on("htmx:beforeSwap", () => {
     itemId: item?.id,
     itemNumber: all(ITEMS).indexOf(item),
     opened: all("details[open]").map((details) => details.id),
-    ticked: all(".pick:checked").map((box) => box.value),
   };
 });
 
@@ -72,8 +71,6 @@ on("htmx:afterSwap", ({ target }) => {
     return (dialog.querySelector("[autofocus]") ?? byId("dialog-title")).focus();
   }
   for (const id of place.opened) byId(id)?.setAttribute("open", "");
-  for (const box of all(".pick")) box.checked = place.ticked.includes(box.value);
-  countChosen();
   byId("spoken").textContent = document.querySelector("[data-speak]")?.textContent ?? "";
 
   const field = target.querySelector("[autofocus]");
@@ -104,16 +101,12 @@ on("keydown", (event) => {
   if (event.key === "Escape" && !event.isComposing) event.target.closest(".editing")?.querySelector("[data-cancel]").click();
 });
 
-function countChosen() {
-  const count = all(".pick:checked").length;
-  byId("chosen-count")?.replaceChildren(count ? `(${count})` : "");
-}
-
 on("change", ({ target }) => {
   if (target.id === "choose-all" || target.id === "choosing") {
     for (const box of all(".pick, #choose-all")) box.checked = target.id === "choose-all" && target.checked;
   }
-  countChosen();
+  const count = all(".pick:checked").length;
+  byId("chosen-count")?.replaceChildren(count ? `(${count})` : "");
 });
 
 // While choosing, a tap anywhere on a card ticks it.
