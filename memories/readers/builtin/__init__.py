@@ -11,9 +11,10 @@ from language.judge.network import own_embeddings
 from language.judge.slips import mend
 from language.labels import Act, Deed
 from language.terms import search_terms
-from memories.readers.builtin.drafts import SURE_IN_LONG_TURN, Draft, Piece, draft
+from memories.readers.builtin.drafts import Draft, draft
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.narration import read_narration
+from memories.readers.builtin.pieces import SURE_IN_LONG_TURN, Piece
 from memories.readers.builtin.telling import Teller
 from memories.readers.builtin.updates import settle
 from memories.readers.proposals import Line, Passage, Reading

@@ -1,58 +1,29 @@
 """Decide which parts of a judged line are worth keeping, and as what."""
 
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from typing import Literal
 
 import numpy as np
 
-from language.clauses import clauses, sentences
-from language.judge.heads import SLIP, Standing
-from language.judge.lines import Judged, Verdict, judge_lines
-from language.judge.statements import Statement, statements
+from language.judge.heads import Standing
+from language.judge.lines import Judged, Verdict
 from language.labels import Act, Deed
 from language.retell import subject_of
 from language.terms import search_terms
+from memories.readers.builtin.pieces import EVENT_ACTS, HAPPENINGS, STATING, Piece, is_note, other_pieces, stated_pieces
 
-# A long turn offers many chances to be wrong, and has no second opinion, so it needs more confidence than a remark.
-SURE_OF_FACT = 0.33
-SURE_IN_LONG_TURN = 0.75
 # A fact below this is tentative.
 FIRM_FACT = 0.6
-# A lasting statement that is a smaller part of its clause is only an aside in a happening.
-FACT_SHARE = 0.45
 # How likely it must be that words tell something, by how many search terms they hold: few words can hide little.
-TELLS = ((3, 9), (0.45, 0.1))
-# Grave news is kept even when it sounds like a joke.
-TOO_GRAVE_TO_DROP = 4.5
-# A longer sentence is cut between clauses.
-SENTENCE_TOKENS = 56
+TELLS = ((2, 7), (0.45, 0.07))
+QUESTION_TELLS = 0.45
 # A long turn gets an event for every so many sentences that tell something.
 SENTENCES_AN_EVENT = 6
 SECOND_EVENT_IMPORTANCE = 7
 FACT_IMPORTANCE = (4.0, 6.0)
 
-HAPPENINGS = (Act.EVENT, Act.PLAN, Act.PROMISE)
-EVENT_ACTS = (*HAPPENINGS, Act.STATE, Act.ADVICE, Act.WISH)
-STATING = (Act.FACT, Act.FIX, SLIP)
-NOT_MEANT = (Act.ASK, Act.JOKE, Act.WISH)
 # From the character these are good manners, not news.
 COURTESIES = (Deed.THANKS, Deed.CARE)
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A sentence, or a run of its clauses."""
-
-    start: int
-    end: int
-    verdict: Verdict
-    statement: Statement | None = None
-
-    @property
-    def tells(self) -> float:
-        sure = self.statement or self.verdict.deed or self.verdict.importance >= TOO_GRAVE_TO_DROP
-        return 1.0 if sure else self.verdict.chance(*EVENT_ACTS, *STATING)
 
 
 @dataclass
@@ -75,15 +46,11 @@ class Draft:
 def draft(line: Judged, *, by_player: bool) -> list[Draft]:
     """In the order of the text."""
     remark = line.is_remark
-    stated = _stated(line, remark=remark)
-    rest = _rest(line, stated)
+    stated = stated_pieces(line)
+    rest = other_pieces(line, stated)
     deed = line.whole.deed if remark and by_player else None
-    if remark and not stated and not _has_content(line.text, Piece(0, len(line.text), line.whole)):
-        return []
     if remark and not stated and rest:
-        # The line as a whole tells something, whatever its parts seem to do.
-        best = max(rest, key=lambda piece: _worth(line.text, piece))
-        rest[rest.index(best)] = replace(best, verdict=line.whole)
+        rest = _as_one_remark(line, rest, by_player=by_player)
     if not by_player:
         rest = [piece for piece in rest if not _is_courtesy(piece.verdict)]
     facts = [piece for piece in stated if _is_fact(line.text, piece, by_player=by_player)]
@@ -98,6 +65,17 @@ def draft(line: Judged, *, by_player: bool) -> list[Draft]:
         _share_importance(drafts, line.whole)
     add_details(drafts, [piece for piece in rest if _has_content(line.text, piece)])
     return sorted(drafts, key=lambda made: made.piece.start)
+
+
+def _as_one_remark(line: Judged, pieces: list[Piece], *, by_player: bool) -> list[Piece]:
+    """The verdict on a short line as a whole is surer than those on its parts."""
+    whole = line.whole
+    if not _has_content(line.text, Piece(0, len(line.text), whole)):
+        return [] if len(pieces) == 1 or whole.chance(Act.JOKE) >= 0.5 else pieces
+    if len(pieces) > 1 and not by_player and _is_courtesy(whole):
+        return pieces
+    best = max(pieces, key=lambda piece: _worth(line.text, piece))
+    return [replace(piece, verdict=whole) if piece is best else piece for piece in pieces]
 
 
 def events(text: str, pieces: list[Piece]) -> list[Draft]:
@@ -122,6 +100,8 @@ def add_details(drafts: list[Draft], pieces: list[Piece]) -> None:
 def _has_content(text: str, piece: Piece) -> bool:
     if piece.tells < 1 and piece.verdict.chance(Act.JOKE) >= 0.5:
         return False
+    if text[piece.end - 1 : piece.end] in ("?", "？"):
+        return piece.tells >= QUESTION_TELLS
     return bool(piece.tells >= np.interp(_terms(text, piece), *TELLS))
 
 
@@ -130,14 +110,9 @@ def _terms(text: str, piece: Piece) -> float:
     return sum(1 if term.isascii() else 0.4 for term in search_terms(text[piece.start : piece.end]))
 
 
-def _is_note(text: str, start: int) -> bool:
-    """Such as the caption of a picture: not the speaker's own words."""
-    return text[start] in "[【"
-
-
 def _worth(text: str, piece: Piece) -> float:
     ends_fact = 2 if piece.statement and piece.statement.standing is Standing.ENDED else 0
-    words = min(_terms(text, piece), 10) - (20 if _is_note(text, piece.start) else 0)
+    words = min(_terms(text, piece), 10) - (20 if is_note(text, piece.start) else 0)
     return piece.verdict.importance + 2 * piece.tells + 0.2 * words + ends_fact + (1 if piece.verdict.deed else 0)
 
 
@@ -174,67 +149,3 @@ def _share_importance(drafts: list[Draft], whole: Verdict) -> None:
     for made in drafts:
         floor, ceiling = FACT_IMPORTANCE if made.kind == "fact" else (1, whole.importance)
         made.importance = max(whole.importance if made is main else min(made.importance, ceiling), floor)
-
-
-def _stated(line: Judged, *, remark: bool) -> list[Piece]:
-    """Each lasting statement with the rest of its clause. Statements in one clause divide it."""
-    found = []
-    for statement in statements(line):
-        around = line.whole if remark else line.verdict(statement.start, statement.end)
-        confidence = statement.confidence * (1 - around.chance(*NOT_MEANT))
-        if confidence >= (SURE_OF_FACT if remark else SURE_IN_LONG_TURN):
-            found.append(replace(statement, confidence=confidence))
-    spans = clauses(line.text) if found else []
-    pieces: list[Piece] = []
-    for statement, following in zip(found, [*found[1:], None], strict=False):
-        touched = [span for span in spans if span[0] < statement.end and span[1] > statement.start]
-        if not touched or _is_note(line.text, touched[0][0]):
-            continue
-        start, end = touched[0][0], touched[-1][1]
-        if following and following.start < end:
-            end = len(line.text[: following.start].rstrip())
-        if pieces and pieces[-1].end > start:
-            start = max(statement.start, pieces[-1].end)
-        verdict = line.verdict(start, end)
-        about = line.whole if remark else verdict
-        aside = statement.end - statement.start < FACT_SHARE * (end - start) and about.chance(*HAPPENINGS) >= 0.5
-        if start < end and (statement.standing is Standing.ENDED or not aside):
-            pieces.append(Piece(start, end, verdict, statement))
-    return pieces
-
-
-def _rest(line: Judged, stated: list[Piece]) -> list[Piece]:
-    """What the statements leave of each sentence."""
-    pieces, leftovers = [], []
-    for start, end in sentences(line.text):
-        spans = [(start + first, start + last) for first, last in clauses(line.text[start:end])]
-        taken = [any(piece.start < last and piece.end > first for piece in stated) for first, last in spans]
-        if not any(taken):
-            pieces += [Piece(*span, line.verdict(*span)) for span in _trimmed(line, spans)]
-            continue
-        for is_taken, group in groupby(zip(spans, taken, strict=True), key=lambda pair: pair[1]):
-            run = [span for span, _ in group]
-            leftovers += [] if is_taken else [(run[0][0], run[-1][1])]
-    # In place, these would take on the colour of the statement beside them.
-    alone = judge_lines([line.text[start:end] for start, end in leftovers])
-    return pieces + [Piece(*span, judged.whole) for span, judged in zip(leftovers, alone, strict=True)]
-
-
-def _trimmed(line: Judged, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """A sentence without the filler or question at either end, cut up if it runs on."""
-    for edge in (0, -1):
-        while len(spans) > 1 and _is_filler(line, *spans[edge]):
-            spans.pop(edge)
-    runs = spans[:1]
-    for start, end in spans[1:]:
-        tokens = line.tokens.within(runs[-1][0], end)
-        if tokens.stop - tokens.start <= SENTENCE_TOKENS:
-            runs[-1] = (runs[-1][0], end)
-        else:
-            runs.append((start, end))
-    return runs
-
-
-def _is_filler(line: Judged, start: int, end: int) -> bool:
-    verdict = line.verdict(start, end)
-    return verdict.chance(Act.CHAT, Act.ASK) >= 0.85 and not verdict.deed

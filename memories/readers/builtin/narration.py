@@ -8,7 +8,8 @@ from language.judge.lines import judge_lines
 from language.labels import Deed
 from language.retell import player_name, subject_of
 from language.script import HAN, LANGUAGES, language_of
-from memories.readers.builtin.drafts import Piece, add_details, events
+from memories.readers.builtin.drafts import add_details, events
+from memories.readers.builtin.pieces import Piece
 from memories.readers.builtin.telling import Teller
 from memories.readers.proposals import Cast, Line, Reading
 

@@ -6,7 +6,8 @@ from language.judge.heads import Standing
 from language.labels import Act, Deed, Slot
 from language.retell import Retold, player_name, retell, subject_of
 from language.script import language_of
-from memories.readers.builtin.drafts import EVENT_ACTS, Draft, Piece
+from memories.readers.builtin.drafts import Draft
+from memories.readers.builtin.pieces import EVENT_ACTS, Piece
 from memories.readers.proposals import Cast, Line, Proposal, Span
 
 

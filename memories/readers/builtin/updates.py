@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from language.judge.heads import Relation, Standing
 from language.judge.pairs import Side, relate
 from language.labels import Act, Slot
 from language.retell import subject_of
 from language.script import folded
+from language.terms import search_terms
 from memories.readers.builtin.drafts import Draft
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.proposals import KnownFact, Proposal
@@ -21,13 +24,18 @@ SURELY_ENDS = 0.5
 LIKELY_IF_ENDING = 0.2
 # Losing a true fact is the worst mistake, so replacing needs most confidence, unless the slot holds one value.
 REPLACES = 0.45
-REPLACES_IN_LONG_LINE = 0.85
+REPLACES_IN_LONG_LINE = 0.7
+NEVER = 2.0
+# With this range of facts in the running, it needs up to this much more, by how many things tie the line to the fact.
+CROWDED = (1, 8)
+MORE_WHEN_CROWDED = (0.55, 0.35, 0.05, 0.0)
 REPLACES_SINGLE = 0.25
 REPEATS = 0.35
 REPEATS_SAME_VALUE = 0.12
 SINGLE_SLOTS = frozenset({Slot.NAME, Slot.AGE, Slot.BIRTHDAY, Slot.HOME})
+CHANGING_SLOTS = SINGLE_SLOTS | {Slot.JOB, Slot.SCHOOL, Slot.PARTNER, Slot.NICKNAME, Slot.DIET}
 # In a longer line, only the proposal's own words are compared.
-WHOLE_LINE_BYTES = 160
+WHOLE_LINE_BYTES = 140
 
 
 def settle(
@@ -74,7 +82,7 @@ def _compared(ledger: Ledger, proposal: Proposal, made: Draft, text: str, *, who
     for (number, fact), chances in zip(facts.items(), judged, strict=True):
         if not is_event and _repeats(proposal, words, fact, chances):
             repeats.append(number)
-        elif _replaces(proposal, made, fact, chances, short=short):
+        elif chances[Relation.REPLACES] >= _confidence_to_replace(made, later, fact, short=short, rivals=len(likely)):
             replaces.append(number)
     return replace(proposal, replaces=tuple(replaces), repeats=repeats[0] if repeats else None)
 
@@ -86,10 +94,17 @@ def _repeats(proposal: Proposal, words: str, fact: KnownFact, chances: dict[Rela
     return chances[Relation.SAME] >= (REPEATS_SAME_VALUE if same_value else REPEATS)
 
 
-def _replaces(proposal: Proposal, made: Draft, fact: KnownFact, chances: dict[Relation, float], *, short: bool) -> bool:
+def _confidence_to_replace(made: Draft, later: Side, fact: KnownFact, *, short: bool, rivals: int) -> float:
+    """The less that ties the line to this fact, and the more facts it might have meant, the surer the judge must be."""
     statement = made.piece.statement
     if statement and statement.standing is Standing.UNSURE:
-        return False
-    single = proposal.slot == fact.slot and fact.slot in SINGLE_SLOTS
-    needed = (REPLACES_SINGLE if single else REPLACES) if short else REPLACES_IN_LONG_LINE
-    return chances[Relation.REPLACES] >= needed
+        return NEVER
+    same_slot = later.slot is not None and later.slot == fact.slot
+    if short and same_slot and fact.slot in SINGLE_SLOTS and not made.tentative:
+        return REPLACES_SINGLE
+    named = not set(search_terms(fact.value)).isdisjoint(search_terms(later.words))
+    ending = later.ended or made.piece.verdict.ends_something >= SURELY_ENDS
+    ties = named + ending + (same_slot and fact.slot in CHANGING_SLOTS)
+    if not short:
+        return REPLACES_IN_LONG_LINE if ties >= 2 else NEVER
+    return REPLACES + float(np.interp(rivals, CROWDED, (0, MORE_WHEN_CROWDED[ties])))
