@@ -9,7 +9,7 @@ from language.embedder import Embeddings, get_embedder
 from language.labels import Intent
 from memories.models import Bond, Speaker
 from memories.recall.cue import understand
-from memories.recall.found import Recalled, choose_what_to_say, fetch
+from memories.recall.found import Recalled, choose_what_to_say, fetch, is_vague
 from memories.recall.index import index_of
 from memories.recall.prompt import clarifying_question, context_text
 from memories.recall.ranking import rank
@@ -58,6 +58,7 @@ def recall(
 ) -> Recall:
     character, now = bond.character, local_time(bond, at)
     recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
+    day = recent[-1].day if day is None and recent else day
     index = index_of(bond)
     embeddings = Embeddings(get_embedder())
     cue = understand(bond, text, at=now, day=day, recent=recent, embeddings=embeddings)
@@ -65,7 +66,7 @@ def recall(
     waking = wake(character, text, embeddings, cue.gist, affinity=bond.affinity, public=public)
     found = fetch(bond, rank(index, cue, character, limit=limit, public=public))
     choose_what_to_say(found, cue, own_turn=recent[-1].external_id if recent and recent[-1].text == text else None)
-    clarify = clarifying_question(bond, found) if cue.gist.intent == Intent.VAGUE else None
+    clarify = clarifying_question(bond, found) if is_vague(found, cue) else None
     tasks = [] if public else open_tasks(bond, text)
     relationship = standing(bond, limit=0 if public else LANDMARKS)
     return Recall(

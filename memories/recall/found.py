@@ -98,9 +98,14 @@ def fetch(bond: Bond, ranked: list[Ranked]) -> list[Found]:
     return [item for item in found if item.words]
 
 
+def is_vague(found: list[Found], cue: Cue) -> bool:
+    """It sounds like "that thing the other day", and nothing else in it settles which."""
+    return cue.gist.intent == Intent.VAGUE and all(item.ranked.explanation.strength < SAY_UNASKED for item in found)
+
+
 def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) -> None:
     """`own_turn` is the id of the line itself, if it was posted before the recall."""
-    if cue.gist.intent in (Intent.SMALL_TALK, Intent.VAGUE):
+    if cue.gist.intent == Intent.SMALL_TALK or is_vague(found, cue):
         return
     others = [item for item in found if own_turn is None or {words.source for words in item.words} != {own_turn}]
     best = max((item.ranked.explanation.relevance for item in others), default=0)

@@ -9,12 +9,14 @@ from memories.models import Speaker
 from memories.recall.arrays import Postings
 from memories.recall.cue import Cue
 from memories.recall.index import Index
-from memories.recall.loading import SPEAKERS
+from memories.recall.loading import SPEAKERS, TOPIC_BITS
 
 # Fitted by benchmarks/fit_ranking.py, and shared by both languages.
 WEIGHTS = {
     "meaning": 3.41,
     "words": 0.17,
+    "meaning_of_long_cue": 0.0,
+    "topic": 0.0,
     "personal": 0.69,
     "detail": -0.01,
     "dated_when": 1.64,
@@ -42,6 +44,9 @@ SATURATION, LENGTH_SHARE = 1.2, 0.5
 # A young bond counts as having this many more lines, so that a word in one of its three lines is still rare.
 UNSEEN_LINES = 30
 MOST_TERMS = 32
+# A cue with more terms than this is a speech, whose drift says more than its single words.
+USUAL_TERMS = 8
+LEAST_TOPIC = 0.1
 # How much a word counts for a line when it stands this many lines before it (or, if negative, after).
 NEARBY = {1: 0.8, 2: 0.64, 3: 0.5, -1: 0.7, -2: 0.5}
 WINDOW = (1, 2, -1)
@@ -73,6 +78,8 @@ def signals_of(index: Index, cue: Cue) -> Signals:
     of_excerpts = {
         "meaning": meaning,
         "words": held / rarity.scale,
+        "meaning_of_long_cue": meaning * np.log(max(len(cue.terms) / USUAL_TERMS, 1)).item(),
+        "topic": _topic(index, cue)[index.memory_of],
         "personal": excerpts["is_personal"],
         "detail": excerpts["is_detail"],
         "happened_then": then,
@@ -143,6 +150,15 @@ def _line_meaning(index: Index, cue: Cue, meaning: np.ndarray) -> dict[str, np.n
         "nearby_meaning": _nearby(best, dict.fromkeys(NEARBY, 1.0)),
         "conversation_meaning": np.maximum.reduceat(best, layout.starts)[layout.conversation],
     }
+
+
+def _topic(index: Index, cue: Cue) -> np.ndarray:
+    """For each memory, the chance that the cue is on one of its topics."""
+    shared = np.zeros(len(index.memories), np.float32)
+    for topic, chance in cue.gist.topics.items():
+        if chance > LEAST_TOPIC:
+            np.maximum(shared, np.float32(chance) * (index.memories["topics"] & TOPIC_BITS[topic] > 0), out=shared)
+    return shared
 
 
 def _held(postings: Postings, cue: Cue, weights: np.ndarray, size: int) -> np.ndarray:

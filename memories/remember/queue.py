@@ -113,8 +113,7 @@ def _read_batch(bond_id: int, lease: uuid.UUID) -> None:
         with locked(bond):
             if (bond.lease, bond.reshaped) == (lease, shape):
                 write(bond, result)
-            else:
-                batch.filter(attempts__gt=0).update(attempts=F("attempts") - 1)
+            batch.filter(state=Turn.State.UNREAD, attempts__gt=0).update(attempts=F("attempts") - 1)
     except BondGoneError:
         raise
     except OUTAGES:

@@ -1,10 +1,11 @@
 """The one writer: it checks what a reader proposed against the player's rules and what is known, and applies it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from itertools import islice
 
 from django.db import connection
 from pgvector import HalfVector
@@ -29,31 +30,28 @@ _MARK_READ = """update memories_turn set state = 'read', failure = '', terms = %
 
 
 def write(bond: Bond, result: Result) -> None:
-    """Apply a reading to the locked bond. Turns after one that takes something back stay unread, to be read afresh."""
-    writer = _Writer(bond, result)
+    """Apply a reading to the locked bond. Turns after a request to forget stay unread, to be read without its words."""
+    writer = _Writer(bond, result, result.fact_keys)
     talk = list(result.earlier)
     for turn, reading in zip(result.turns, result.readings, strict=True):
-        forget = reading.forget if turn.speaker == Speaker.PLAYER else None
-        if (forget or reading.mends_slip) and writer.read:
-            break
-        previous = next(
-            (t for t in reversed(talk) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)), None
-        )
-        if forget:
-            erase(bond, turns=[turn, previous] if previous and forget == "previous" else [turn])
+        own = (t for t in reversed(talk) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation))
+        if reading.forget and turn.speaker == Speaker.PLAYER:
+            writer.save()
+            erase(bond, turns=[turn, *islice(own, reading.forget == "previous")])
             return
-        if reading.mends_slip and previous and reading.proposals:
-            _drop_slip(bond, previous, reading, result)
+        if reading.mends_slip and reading.proposals and (slipped := next(own, None)):
+            writer = _Writer(bond, result, writer.save())
+            _drop_slip(bond, slipped, reading, writer.fact_keys)
         writer.add(turn, reading, question=talk[-1] if talk else None)
         talk.append(turn)
     writer.save()
 
 
-def _drop_slip(bond: Bond, previous: Turn, reading: Reading, result: Result) -> None:
+def _drop_slip(bond: Bond, previous: Turn, reading: Reading, fact_keys: Sequence[int | None]) -> None:
     """Leave only the correction. Of a line that told several things, only those that it replaces were slips."""
     told = set(previous.excerpts.values_list("memory", flat=True))
     numbers = {number for proposal in reading.proposals for number in proposal.replaces}
-    wrong = told & {key for number, key in enumerate(result.fact_keys) if number in numbers}
+    wrong = told & {key for number, key in enumerate(fact_keys) if number in numbers}
     if wrong or len(told) == 1:
         unsay(bond, [previous], memories=wrong or told)
 
@@ -64,14 +62,16 @@ class _Writer:
 
     bond: Bond
     result: Result
+    # The stored facts, by the reader's numbering. None for one that was not kept.
+    fact_keys: Sequence[int | None]
     read: list[Turn] = field(default_factory=list)
     new: list[Memory] = field(default_factory=list)
     changed: dict[int, Memory] = field(default_factory=dict)
     excerpts: list[Excerpt] = field(default_factory=list)
     deeds: list[tuple[Turn, Deed, Excerpt | None, bool]] = field(default_factory=list)
-    # The facts that this batch proposed, by the reader's numbering. None for one that was not kept.
+    # The facts proposed since, which take the next numbers.
     proposed: list[Memory | None] = field(default_factory=list)
-    loaded: dict[int, Memory] = field(default_factory=dict)
+    loaded: dict[int | None, Memory] = field(default_factory=dict)
     events: dict[date | None, list[Memory]] = field(default_factory=lambda: defaultdict(list))
     words_of: Callable[[str], set[str]] = field(default_factory=lambda: cache(content_words))
 
@@ -92,7 +92,8 @@ class _Writer:
         if deed:
             self.deeds.append((turn, deed, cause, is_news))
 
-    def save(self) -> None:
+    def save(self) -> list[int | None]:
+        """Returns the keys of all the facts so far."""
         # Links between new memories can only be stored once both have keys.
         links = [(m, m.replaced_by, m.challenges) for m in self.new if m.status != Memory.Status.ACTIVE]
         for memory, *_ in links:
@@ -108,6 +109,7 @@ class _Writer:
         self._move_relationship()
         note_mentions(self.bond, self.read, self.result)
         tally(self.bond.character.game_id, Tally.Measure.WRITTEN, len(self.new))
+        return [*self.fact_keys, *(fact.pk if fact else None for fact in self.proposed)]
 
     def _place(self, draft: Memory, proposal: Proposal) -> Memory | None:
         """The memory that the proposal's words belong to: a known one, the draft, or none."""
@@ -139,7 +141,7 @@ class _Writer:
         return next((event for event in earlier if tells_again(draft, event, self.words_of)), None)
 
     def _fact(self, number: int, draft: Memory) -> Memory | None:
-        keys = self.result.fact_keys
+        keys = self.fact_keys
         if 0 <= number < len(keys):
             if keys[number] not in self.loaded:
                 self.loaded |= self.bond.memories.in_bulk([keys[number]])
