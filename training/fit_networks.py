@@ -19,7 +19,7 @@ from language.judge.pairs import pair_inputs
 from language.judge.subjects import listed
 from language.labels import Act, Intent, Topic
 from language.vectors import Vectors
-from training.examples import Examples, LineExample
+from training.examples import Examples, Labels, LineExample, unmark
 from training.fit_encoder import judgement_loss
 from training.pairs import Pairs
 from training.reframe import Reframer
@@ -105,6 +105,8 @@ def fit_line(examples: Examples, embeddings: Embeddings, target: Path, chance: r
     reframer = Reframer(examples.lines, chance)
     lines = [example for example in examples.lines if not example.before or len(example.line.text.encode()) > 20]
     lines += [reframer.line() for _ in range(int(REFRAMED * len(lines)))]
+    idle = Labels(Act.CHAT, 0, None, None, ())
+    lines += [LineExample(unmark(e.text), idle) for e in examples.intents if e.intent is Intent.SMALL_TALK]
     lines += dict.fromkeys(LineExample(side) for pair in examples.pairs for side in (pair.earlier, pair.later))
     texts, stating = [example.line.text for example in lines], torch.tensor([float(bool(e.line.own)) for e in lines])
 

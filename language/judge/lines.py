@@ -166,7 +166,7 @@ def judge_lines(
 def _windows(text: str, tokens: Tokens) -> Iterator[list[int]]:
     """Runs of whole sentences, where they fit."""
     total = len(tokens.ids)
-    breaks = tokens.starts.searchsorted([end for _, end in sentences(text)]) if total > heads.WINDOW_TOKENS else []
+    breaks = tokens.starts.searchsorted([end for _, end in sentences(text)] if total > heads.WINDOW_TOKENS else [])
     start = 0
     while start < total:
         end = min(start + heads.WINDOW_TOKENS, total)

@@ -79,16 +79,25 @@ def value_span(line: Judged, valued: Vector, run: slice) -> tuple[int, int]:
         start += 1
     while start < end and text[end - 1] in _EDGES:
         end -= 1
-    while start < end and splits_word(text, start):
+    while start < end and _splits_word(text, start):
         start -= 1
-    while start < end and splits_word(text, end):
+    while start < end and _splits_word(text, end):
         end += 1
-    return start, end
+    return _whole_chinese_word(text, start) if end - start == 1 and not text[start].isascii() else (start, end)
 
 
-def splits_word(text: str, at: int) -> bool:
+def _splits_word(text: str, at: int) -> bool:
+    """In an alphabet."""
     around = text[max(at - 1, 0) : at + 1]
     return len(around) == 2 and around.isalnum() and max(around) < "\u0530"
+
+
+def _whole_chinese_word(text: str, at: int) -> tuple[int, int]:
+    """Rare words are split into characters, of which the model may pick only one: 园 of 园丁. In 怕黑, 黑 is right."""
+    import rjieba
+
+    word = next(iter(rjieba.cut(text[at : at + 4])))
+    return at, at + (len(word) if len(word) == 2 and word[1] not in "的了过人" else 1)
 
 
 def _runs(line: Judged, marked: Vector, valued: Vector, slots: np.ndarray) -> list[slice]:

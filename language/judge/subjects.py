@@ -41,7 +41,7 @@ def subjects_in(typed: str) -> list[Subject]:
 
 @cache
 def listed() -> dict[str, Subject]:
-    subjects = {}
+    subjects: dict[str, Subject] = {}
     for row in Path(__file__).with_name("subjects.txt").read_text("utf-8").splitlines():
         if not row.startswith("#"):
             topics, _, words = row.partition(": ")

@@ -35,7 +35,7 @@ class Draft:
 
     @property
     def act(self) -> Act:
-        return Act.FACT if self.kind == "fact" else self.piece.verdict.likeliest(*EVENT_ACTS)
+        return Act.FACT if self.kind == "fact" else self.piece.act
 
     @property
     def tentative(self) -> bool:
@@ -102,7 +102,7 @@ def _has_content(text: str, piece: Piece) -> bool:
         return False
     if text[piece.end - 1 : piece.end] in ("?", "？"):
         return piece.tells >= QUESTION_TELLS
-    return bool(piece.tells >= np.interp(_terms(text, piece), *TELLS))
+    return bool(piece.tells >= max(TELLS[1]) or piece.tells >= np.interp(_terms(text, piece), *TELLS))
 
 
 def _terms(text: str, piece: Piece) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -32,6 +33,8 @@ EVENT_ACTS = (*HAPPENINGS, Act.STATE, Act.ADVICE, Act.WISH)
 STATING = (Act.FACT, Act.FIX, SLIP)
 NOT_MEANT = (Act.ASK, Act.JOKE, Act.WISH)
 
+# A bare dislike is a mood. It becomes a fact with "always", or by coming back on other days.
+_GRUMBLE = re.compile(r"(?:我?[好真很]?(?:讨厌|不喜欢)[^\W了]{1,5}|i (?:hate|don't like) \w+)\W*", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|we|our|us|been|name['’]?s)\b", re.IGNORECASE)
 
 
@@ -45,6 +48,15 @@ class Piece:
     statement: Statement | None = None
 
     @property
+    def act(self) -> Act:
+        """What it is, if kept as an event."""
+        if self.statement:
+            return Act.EVENT
+        if self.verdict.chance(*EVENT_ACTS) < 0.2:
+            return self.verdict.likeliest(Act.EVENT, Act.STATE)
+        return self.verdict.likeliest(*EVENT_ACTS)
+
+    @cached_property
     def tells(self) -> float:
         sure = self.statement or self.verdict.deed or self.verdict.importance >= TOO_GRAVE_TO_DROP
         return 1.0 if sure else self.verdict.chance(*EVENT_ACTS, *STATING)
@@ -82,6 +94,8 @@ def _confidence_needed(line: Judged, statement: Statement) -> float:
     value, length = statement.value, len(line.tokens.ids)
     if value.isascii() and (value.islower() or value == "I") and not search_terms(value):
         return 1.0
+    if statement.standing is Standing.HOLDS and _GRUMBLE.fullmatch(line.text):
+        return 1.0
     sentence = next((line.text[start:end] for start, end in sentences(line.text) if end > statement.start), "")
     own = statement.standing is not Standing.OTHER
     if own and length > TERSE_TOKENS and language_of(sentence) == "en" and not _FIRST_PERSON.search(sentence):
@@ -112,7 +126,12 @@ def other_pieces(line: Judged, stated: list[Piece]) -> list[Piece]:
             leftovers += [] if is_taken else [(run[0][0], run[-1][1])]
     # In place, these would take on the colour of the statement beside them.
     alone = judge_lines([line.text[start:end] for start, end in leftovers])
-    return pieces + [Piece(*span, judged.whole) for span, judged in zip(leftovers, alone, strict=True)]
+    # "You've got that wrong" only leads in to the statement.
+    return pieces + [
+        Piece(*span, judged.whole)
+        for span, judged in zip(leftovers, alone, strict=True)
+        if judged.whole.chance(Act.FIX, SLIP, Act.FORGET) < 0.5
+    ]
 
 
 def _trimmed(line: Judged, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from language.labels import Act, Deed, Slot
 from language.retell import Retold, player_name, retell, subject_of
 from language.script import language_of
 from memories.readers.builtin.drafts import Draft
-from memories.readers.builtin.pieces import EVENT_ACTS, Piece
+from memories.readers.builtin.pieces import Piece
 from memories.readers.proposals import Cast, Line, Proposal, Span
 
 
@@ -23,7 +23,7 @@ class Teller:
         slot = statement.slot if statement and made.kind == "fact" else None
         opens = all(piece.start < detail.start for detail in made.details)
         told = self._retell(piece, made.act, deed, slot, self.question if opens else "")
-        details = [(detail, self._retell(detail, detail.verdict.likeliest(*EVENT_ACTS))) for detail in made.details]
+        details = [(detail, self._retell(detail, detail.act)) for detail in made.details]
         everything = [told, *(retold for _, retold in details)]
         return Proposal(
             kind=made.kind,

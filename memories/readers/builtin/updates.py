@@ -18,7 +18,7 @@ from memories.readers.proposals import KnownFact, Proposal
 # Only this many of the likeliest facts are judged against a proposal, and none less likely than this.
 CANDIDATES = 3
 LIKELY = 0.35
-# An event that surely ends something is compared with less likely facts too. In a long line, no other event is compared.
+# An event that surely ends something is compared with less likely facts too. In a long line, only such an event is.
 MAY_END = 0.015
 SURELY_ENDS = 0.5
 LIKELY_IF_ENDING = 0.2
