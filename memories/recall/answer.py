@@ -67,7 +67,7 @@ def recall(
     found = fetch(bond, rank(index, cue, character, limit=limit, public=public))
     choose_what_to_say(found, cue, own_turn=recent[-1].external_id if recent and recent[-1].text == text else None)
     clarify = clarifying_question(bond, found) if is_vague(found, cue) else None
-    tasks = [] if public else open_tasks(bond, text)
+    tasks = open_tasks(bond, text, public=public)
     relationship = standing(bond, limit=0 if public else LANDMARKS)
     return Recall(
         persona=persona_text(character),

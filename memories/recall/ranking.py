@@ -23,10 +23,10 @@ TIMELESS_FROM = 6
 # A vague line says little of its subject, so the weighty and the recent decide.
 VAGUE_LEANING = 4.0
 
-FADED_PENALTY = 0.7
-# A faded memory needs this strength, and must be nearly as relevant as the best.
-STRONG_CUE = 0.25
-FADED_MARGIN = 3.0
+FADED_PENALTY = 0.3
+# A faded memory needs this strength, or less if the player is asking, and must be nearly as relevant as the best.
+STRONG_CUE, STRONG_QUESTION = 0.35, 0.15
+FADED_MARGIN = 4.0
 FORMER_BONUS = 2.0
 BEARING_BONUS = 6.0
 VAGUE_DEED_BONUS = 2.0
@@ -105,7 +105,8 @@ def _allowed(
 ) -> np.ndarray:
     status = memories["status"]
     usable = memories["speaker"] == SPEAKERS.index(Speaker.NARRATOR) if public else np.ones(len(status), bool)
-    cued = (strength >= STRONG_CUE) & (relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN)
+    needed = STRONG_QUESTION if cue.is_question else STRONG_CUE
+    cued = (strength >= needed) & (relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN)
     return usable & ((status == ACTIVE) | ((status == FADED) & cued) | ((status == OUTDATED) & cue.looks_back))
 
 
