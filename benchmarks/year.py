@@ -1,6 +1,6 @@
 """A year of daily play through HTTP: does the active set level off, and is every important event still recalled?
 
-python -m benchmarks.year [--days 365]
+python -m benchmarks.year [--days 365] [--every 1] [--language zh]
 """
 
 import argparse
@@ -133,13 +133,15 @@ def _count_active(call: Call, bond: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=365)
-    days = parser.parse_args().days
+    parser.add_argument("--every", type=int, default=1, help="days between consolidations")
+    parser.add_argument("--language", choices=list(LIVES), action="append")
+    options = parser.parse_args()
     with scratch_home() as home, server_at(home) as server:
-        for language in LIVES:
-            year = live(server.call, language, days=days)
+        for language in options.language or LIVES:
+            year = live(server.call, language, days=options.days, consolidate_every=options.every)
             figures = {
                 "turns": year.turns,
-                "active, every 30 days": year.active[29::30],
+                "active, through the year": year.active[:: max(len(year.active) // 12, 1)],
                 "important events": year.landmarks,
             }
             print(language, json.dumps(figures), flush=True)
