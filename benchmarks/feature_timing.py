@@ -120,7 +120,8 @@ class Bench:
             self.page(f"portal: {name.partition('/')[0] or 'moments'}", album + name)
         self.page("portal: search", album, {"q": "weekend"})
         self.page("portal: what would be erased", f"{album}erase", {"memories": memory})
-        self.page("portal: what matches a topic", f"{album}erase", {"topic": "health"})
+        self.page("portal: what matches a topic", f"{album}settings/block", {"topic": "health"})
+        self.browser.post(f"{album}settings/unblock", {"topic": "health"})
 
     def admin(self) -> None:
         self.browser.force_login(User.objects.get_or_create(username="bench", is_staff=True, is_superuser=True)[0])

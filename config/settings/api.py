@@ -24,6 +24,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Jide",
     "DESCRIPTION": "Long-term memory for game and companion characters.",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,

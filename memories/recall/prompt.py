@@ -82,6 +82,7 @@ def _memory_line(bond: Bond, item: Found, cue: Cue, words: dict[str, Any]) -> st
         "tentative": memory.tentative,
         "in_doubt": item.in_doubt,
         "painful": item.is_painful,
+        "players_own": memory.origin == Memory.Origin.PLAYER,
     }
     notes += [words[flag] for flag, holds in flags.items() if holds]
     notes += filter(None, [words["emotions"].get(memory.emotion)])

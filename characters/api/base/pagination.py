@@ -28,7 +28,7 @@ class Pages(BasePagination):
         return Response({"results": data, "next": self.next})
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
-        properties = {"results": schema, "next": {"type": "string", "nullable": True}}
+        properties = {"results": schema, "next": {"type": ["string", "null"]}}
         return {"type": "object", "required": list(properties), "properties": properties}
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
