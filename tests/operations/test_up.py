@@ -65,6 +65,16 @@ def test_the_printed_curl_line_recalls_the_demos_history(up):
     assert "illustrator" in json.loads(reply)["context"]
 
 
+def test_the_demo_shows_a_move_faded_trivia_two_kinds_of_quarrel_and_a_task(up):
+    def values(sql):
+        return {value for (value,) in up.install.query(sql)}
+
+    assert "Momo lives in Chengdu" in values("select text from memories_memory where status = 'outdated'")
+    assert values("select kind from memories_memory where status = 'faded'") == {"event"}
+    assert values("select resolved_by_id is null from memories_relationshipchange where is_conflict") == {True, False}
+    assert values("select state from memories_task") == {"active"}
+
+
 def test_the_printed_password_and_portal_link_work(up):
     ((hashed,),) = up.install.query("select password from auth_user where username = 'admin' and is_superuser")
 
