@@ -12,6 +12,7 @@ from memories.consolidate.schedules import JOBS, install_default_schedules
 from memories.erase import erase_bonds
 from memories.models import Bond, Memory, Tally, Turn
 from memories.models.runs import Run, RunItem
+from memories.tasks import read_waiting
 from tests.consolidation.stories import LUNCH, tell, tell_daily
 
 
@@ -107,7 +108,7 @@ def test_an_idle_bonds_turns_are_cleared_on_time_unless_unread(english, at_once)
 def test_a_restart_leaves_edited_schedules_alone(db):
     install_default_schedules()
     assert set(PeriodicTask.objects.values_list("task", flat=True)) == set(JOBS) <= set(current_app.tasks)
-    reading = PeriodicTask.objects.get(task="memories.tasks.read_waiting")
+    reading = PeriodicTask.objects.get(task=read_waiting.name)
     assert reading.schedule.run_every == timedelta(seconds=10) and reading.expire_seconds
     PeriodicTask.objects.filter(pk=reading.pk).update(name="Mine", enabled=False)
     before = list(PeriodicTask.objects.order_by("pk").values())
