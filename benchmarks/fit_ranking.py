@@ -20,6 +20,9 @@ from benchmarks.scratch import django_at, scratch_home
 CANDIDATES = 200
 # Pulls the weights toward zero, so that a signal that few questions have cannot grow large.
 RIDGE = 0.3
+# Set by hand, for play that the labelled sets lack. A game's lines change subject faster than a chat's, so a line's
+# own words must outweigh its neighbours'; and "did you like my gift?" asks for the player's words despite its "you".
+FIXED = {"words": 0.7, "implied_speaker": 1.0}
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,10 @@ def examples_of(source: str, chat: Conversation) -> list[Example]:
         rows = best[np.unique(index.line_of[best], return_index=True)[1]]
         columns = {name: values[rows] for name, values in found.of_excerpts.items()}
         columns |= {name: values[index.layout.of_excerpt[rows]] for name, values in found.of_lines.items()}
-        signals = np.column_stack([columns.get(name, np.zeros(len(rows))) for name in WEIGHTS])
+        signals = np.column_stack([columns.get(name, np.zeros(len(rows))) for name in WEIGHTS if name not in FIXED])
+        fixed = offset[rows] + sum(weight * columns.get(name, 0) for name, weight in FIXED.items())
         evidence = np.isin(cited[rows], question.evidence) / len(question.evidence)
-        examples.append(Example(source, chat.id, signals, offset[rows], evidence))
+        examples.append(Example(source, chat.id, signals, fixed, evidence))
     return examples
 
 
@@ -94,16 +98,19 @@ def report(examples: list[Example]) -> None:
     from memories.recall.signals import WEIGHTS
 
     conversations = list(dict.fromkeys(example.conversation for example in examples))
+    counts = Counter(source for source, _ in {(example.source, example.conversation) for example in examples})
+    # A set that is one conversation is halved by its questions.
+    halves = [(conversations.index(e.conversation) if counts[e.source] > 1 else n) % 2 for n, e in enumerate(examples)]
+    fits = [fit([e for e, half in zip(examples, halves, strict=True) if half != held_out]) for held_out in (0, 1)]
     found: dict[str, list[tuple[float, float]]] = {example.source: [] for example in examples}
-    for held_out in (conversations[::2], conversations[1::2]):
-        weights = fit([example for example in examples if example.conversation not in held_out])
-        for example in (example for example in examples if example.conversation in held_out):
-            ranked = example.evidence[np.argsort(-(example.signals @ weights + example.offset))]
-            found[example.source].append((ranked[:5].sum(), ranked[:10].sum()))
+    for example, half in zip(examples, halves, strict=True):
+        ranked = example.evidence[np.argsort(-(example.signals @ fits[half] + example.offset))]
+        found[example.source].append((ranked[:5].sum(), ranked[:10].sum()))
     for source, shares in found.items():
         print(source, "recall@5 {:.3f}, recall@10 {:.3f}".format(*np.mean(shares, axis=0)))
-    for name, weight in zip(WEIGHTS, fit(examples), strict=True):
-        print(f'    "{name}": {weight:.2f},')
+    fitted = iter(fit(examples))
+    for name in WEIGHTS:
+        print(f'    "{name}": {FIXED.get(name) or next(fitted):.2f},')
 
 
 def main() -> None:

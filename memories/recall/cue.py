@@ -10,7 +10,7 @@ from language.dates import Period, find_game_days, find_periods
 from language.embedder import Embeddings
 from language.judge import Gist, gist
 from language.labels import Intent
-from language.script import folded
+from language.script import HAN, folded
 from language.terms import TermIds, search_terms, term_ids
 from language.vectors import Vector, unit
 from memories.models import Bond, Speaker, Turn
@@ -69,6 +69,7 @@ def understand(
     terms, first = np.unique(term_ids(term for term, _ in kept), return_index=True)
     plain = folded(text)
     is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or has_sign("question", plain)
+    whose, names_whose = _whose(named, plain) if is_question else (None, False)
     return Cue(
         gist=sense,
         at=at,
@@ -77,8 +78,8 @@ def understand(
         weights=np.array([weight for _, weight in kept], np.float32)[first],
         periods=periods,
         game_days=find_game_days(text, day),
-        whose=_whose(named, plain) if is_question else None,
-        names_whose=bool(named),
+        whose=whose,
+        names_whose=names_whose,
         is_question=is_question,
         asks_when=has_sign("when", plain),
         looks_back=bool(periods) or has_sign("past", plain) or has_sign("former", plain),
@@ -97,15 +98,20 @@ def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:
     for speaker, name in ((Speaker.PLAYER, bond.player.name), (Speaker.CHARACTER, bond.character.name)):
         forms = [re.escape(form) for form in dict.fromkeys([name, *name.split()]) if len(form) > 1]
         if forms:
-            text, count = re.subn(rf"(?<![A-Za-z])(?:{'|'.join(forms)})(?:['’]s)?(?![A-Za-z])", "", text)
+            either = rf"(?<![A-Za-z])(?:{'|'.join(forms)})(?:['’]s)?(?![A-Za-z])"
+            # Calling her by name does not ask about her.
+            text = re.sub(rf"^{either}(?:[,，!！~]| (?=[{HAN}]))|[,，] ?{either}(?=\W*$)", "", text)
+            text, count = re.subn(either, "", text)
             named += [speaker] * bool(count)
     return named, " ".join(text.split())
 
 
-def _whose(named: list[str], plain: str) -> str | None:
-    if named:
-        return named[0] if len(named) == 1 else None
+def _whose(named: list[str], plain: str) -> tuple[str | None, bool]:
+    """Whose words a question asks for, and whether it names them."""
     plain = sign("reminder").sub("", plain)
     found = {speaker: sign(speaker).search(plain) for speaker in (Speaker.PLAYER, Speaker.CHARACTER)}
+    if len(named) == 1 and not any(found.values()):
+        return named[0], True
     # The first pronoun is the subject: "what did you tell me" asks for her words.
-    return min(((match.start(), speaker) for speaker, match in found.items() if match), default=(0, None))[1]
+    first = min(((match.start(), speaker) for speaker, match in found.items() if match), default=(0, None))
+    return first[1] if len(named) < 2 else None, False

@@ -26,7 +26,6 @@ class Layout:
         # By place.
         self.conversation: Rows = np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=self.size))
         self.length = self.spread(lines["length"])
-        self.log_length = np.log1p(self.length)
         self.asks = self.spread(lines["asks"])
         depth = np.minimum(np.arange(self.size) - self.starts[self.conversation], 60)
         self.opening = np.exp(-depth / OPENING_LINES, dtype=np.float32)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from math import log
 
 import numpy as np
 
@@ -9,34 +10,30 @@ from memories.models import Speaker
 from memories.recall.arrays import Postings
 from memories.recall.cue import Cue
 from memories.recall.index import Index
-from memories.recall.loading import SPEAKERS, TOPIC_BITS
+from memories.recall.loading import SPEAKERS
 
 # Fitted by benchmarks/fit_ranking.py, and shared by both languages.
 WEIGHTS = {
-    "meaning": 3.17,
-    "words": -0.24,
-    "meaning_of_long_cue": 0.18,
-    "topic": 0.10,
-    "personal": 0.26,
-    "detail": 0.08,
-    "dated_when": 1.77,
+    "meaning": 2.04,
+    "words": 0.70,
+    "meaning_of_long_cue": 1.15,
+    "words_of_long_cue": -0.46,
+    "personal": 0.44,
+    "dated_when": 1.41,
     "happened_then": 2.93,
-    "line_meaning": 2.17,
-    "line_words": -0.16,
-    "question_meaning": 1.37,
-    "nearby_meaning": 3.66,
-    "nearby_words": 1.06,
-    "window_words": 1.14,
-    "next_words": -0.53,
-    "conversation_meaning": 1.11,
-    "conversation_words": 1.17,
-    "named_speaker": 2.58,
-    "implied_speaker": 3.45,
-    "said_then": 0.13,
-    "said_soon_after": 0.90,
-    "opening": 0.96,
-    "length": 0.12,
-    "asks": -0.24,
+    "line_meaning": 1.95,
+    "question_meaning": 1.36,
+    "nearby_meaning": 4.00,
+    "nearby_words": 0.85,
+    "window_words": 0.83,
+    "next_words": -0.49,
+    "conversation_meaning": 1.38,
+    "conversation_words": 1.21,
+    "named_speaker": 2.52,
+    "implied_speaker": 1.00,
+    "said_then": 1.10,
+    "opening": 1.03,
+    "asks": -0.29,
 }
 
 # BM25's two constants.
@@ -46,7 +43,6 @@ UNSEEN_LINES = 30
 MOST_TERMS = 32
 # A cue with more terms than this is a speech, whose drift says more than its single words.
 USUAL_TERMS = 8
-LEAST_TOPIC = 0.1
 # How much a word counts for a line when it stands this many lines before it (or, if negative, after).
 NEARBY = {1: 0.8, 2: 0.64, 3: 0.5, -1: 0.7, -2: 0.5}
 WINDOW = (1, 2, -1)
@@ -75,18 +71,18 @@ def signals_of(index: Index, cue: Cue) -> Signals:
     line_words, rarity = _line_words(index, cue)
     held = _held(index.excerpt_terms, cue, rarity.weights, len(excerpts))
     then = _happened_then(excerpts, cue)
+    wordiness = log(max(len(cue.terms) / USUAL_TERMS, 1))
     of_excerpts = {
         "meaning": meaning,
         "words": held / rarity.scale,
-        "meaning_of_long_cue": meaning * np.log(max(len(cue.terms) / USUAL_TERMS, 1)).item(),
-        "topic": _topic(index, cue)[index.memory_of],
+        "meaning_of_long_cue": wordiness * meaning,
+        "words_of_long_cue": wordiness / rarity.scale * held,
         "personal": excerpts["is_personal"],
-        "detail": excerpts["is_detail"],
         "happened_then": then,
     }
     if cue.asks_when:
         of_excerpts["dated_when"] = excerpts["is_dated"]
-    of_lines = {"opening": layout.opening, "length": layout.log_length, "asks": layout.asks}
+    of_lines = {"opening": layout.opening, "asks": layout.asks}
     of_lines |= line_words | _line_meaning(index, cue, meaning) | _said_then(index, cue) | _speaker(index, cue)
     return Signals(of_excerpts, of_lines, meaning + WORDS_IN_STRENGTH * held / rarity.total + DATE_IN_STRENGTH * then)
 
@@ -129,7 +125,6 @@ def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]
     conversation_idf = _idf(np.count_nonzero(by_conversation, axis=1), len(layout.starts)) * cue.weights[kept]
     conversations = conversation_idf @ _saturated(by_conversation, np.add.reduceat(layout.length, layout.starts))
     return {
-        "line_words": own,
         "next_words": _from(own, -1),
         "window_words": share @ _saturated(window, window_length),
         "nearby_words": share @ _nearby(np.minimum(counts, 1), NEARBY),
@@ -150,15 +145,6 @@ def _line_meaning(index: Index, cue: Cue, meaning: np.ndarray) -> dict[str, np.n
         "nearby_meaning": _nearby(best, dict.fromkeys(NEARBY, 1.0)),
         "conversation_meaning": np.maximum.reduceat(best, layout.starts)[layout.conversation],
     }
-
-
-def _topic(index: Index, cue: Cue) -> np.ndarray:
-    """For each memory, the chance that the cue is on one of its topics."""
-    shared = np.zeros(len(index.memories), np.float32)
-    for topic, chance in cue.gist.topics.items():
-        if chance > LEAST_TOPIC:
-            np.maximum(shared, np.float32(chance) * (index.memories["topics"] & TOPIC_BITS[topic] > 0), out=shared)
-    return shared
 
 
 def _held(postings: Postings, cue: Cue, weights: np.ndarray, size: int) -> np.ndarray:
@@ -187,10 +173,7 @@ def _said_then(index: Index, cue: Cue) -> dict[str, np.ndarray]:
     away = np.min(
         [np.maximum((said - last) / DAYS_AFTER, (first - said) / DAYS_BEFORE) for said, first, last in spans], 0
     )
-    return {
-        "said_then": index.layout.spread(away <= 0),
-        "said_soon_after": index.layout.spread(np.exp(-np.clip(away, 0, 20))),
-    }
+    return {"said_then": index.layout.spread(np.exp(-np.clip(away, 0, 20)))}
 
 
 def _speaker(index: Index, cue: Cue) -> dict[str, np.ndarray]:
