@@ -25,7 +25,7 @@ BARE_ANSWER_TOKENS = 7
 # Most lines do nothing to the listener, so even this much chance of a deed is seldom wrong. Hostility is the
 # harder to see.
 SURE_OF_KINDNESS = 0.5
-SURE_OF_HOSTILITY = 0.2
+SURE_OF_HOSTILITY = 0.25
 SURE_OF_TOPIC = 0.4
 # The mean of the model's guesses shies from both ends of the scale. The chance of a great thing lifts it back, and the
 # scale lowers trivia.
