@@ -9,6 +9,8 @@ from language.quoting import quoted
 from language.script import folded
 from language.terms import search_terms
 from memories.models import Bond, Task
+from memories.working.corrections import overridden
+from memories.working.graph import Info
 from memories.working.wording import wording
 
 PAUSED_SHOWN = 3
@@ -27,13 +29,6 @@ _OPEN = Query(
 )
 _INFO = """select subject, relation, object from memories_triple
            where bond_id = %(bond)s and subject = any(%(nodes)s) and (public or not %(public)s) order by id"""
-
-
-@dataclass(frozen=True)
-class Info:
-    subject: str
-    relation: str
-    object: str
 
 
 @dataclass(frozen=True)
@@ -57,11 +52,14 @@ def open_tasks(bond: Bond, text: str, *, public: bool = False) -> list[OpenTask]
 
 
 def with_info(bond: Bond, tasks: Sequence[Task], *, public: bool) -> list[OpenTask]:
+    """Each task with its newest triples, but for those that the player has since settled differently."""
     nodes = [node for task in tasks for node in task.nodes]
     info = [Info(*row) for row in rows(_INFO, {"bond": bond.pk, "nodes": nodes, "public": public})] if nodes else []
+    newest = {task: [note for note in info if note.subject in task.nodes][-INFO_SHOWN:] for task in tasks}
+    stale = overridden(bond, [note for notes in newest.values() for note in notes])
     return [
-        OpenTask(task.task_id, task.description, task.state, [i for i in info if i.subject in task.nodes][-INFO_SHOWN:])
-        for task in tasks
+        OpenTask(task.task_id, task.description, task.state, [note for note in notes if note not in stale])
+        for task, notes in newest.items()
     ]
 
 

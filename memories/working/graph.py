@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -12,7 +13,6 @@ from pgvector.django import MaxInnerProduct
 from language.embedder import get_embedder, search_model
 from language.script import HAN, folded
 from memories.models import Bond, Triple
-from memories.working.chain import Info
 
 MAX_TRIPLES = 5_000
 MAX_DEPTH = 5
@@ -23,6 +23,13 @@ CLOSENESS = 0.35
 
 # A name inside a longer one must not start or end in the middle of a word. Chinese marks no such edges.
 _WORD_EDGE = re.compile(rf"[\W_]+|(?=[{HAN}])|(?<=[{HAN}])")
+
+
+@dataclass(frozen=True)
+class Info:
+    subject: str
+    relation: str
+    object: str
 
 
 class Graph:

@@ -7,9 +7,9 @@ from datetime import date
 from language.script import LANGUAGES, folded
 from memories.models import Bond
 from memories.recall import recall
-from memories.working.chain import FINISHED, Info, OpenTask, with_info
+from memories.working.chain import FINISHED, OpenTask, with_info
 from memories.working.corrections import overridden
-from memories.working.graph import Graph, matching
+from memories.working.graph import Graph, Info, matching
 from memories.working.steps import visible
 from memories.working.wording import wording
 

@@ -15,8 +15,9 @@ from memories.models import Bond, Task
 from memories.screening import on_blocked_topic
 from memories.working import graph, steps
 from memories.working.arguments import Arguments
-from memories.working.chain import Info, OpenTask, with_info
+from memories.working.chain import OpenTask, with_info
 from memories.working.corrections import overridden
+from memories.working.graph import Info
 from memories.working.lookup import Findings, look_up
 from memories.working.wording import wording
 

@@ -66,11 +66,11 @@ def test_an_old_paused_task_comes_back_when_the_line_names_it(darts):
     assert darts.recall("Shall we finish our dart game?")["tasks"][1]["task_id"] == "darts"
 
 
-def test_open_tasks_cost_one_query_without_tasks_and_two_with(darts, django_assert_num_queries):
+def test_open_tasks_cost_one_query_without_tasks_and_three_with(darts, django_assert_num_queries):
     other = darts.api.play("wren", "p2")
     unsaved, playing = other.bond, darts.bond
     note(other, ("a", "b", "c"))
-    for bond, queries in ((unsaved, 0), (other.bond, 1), (playing, 2)):
+    for bond, queries in ((unsaved, 0), (other.bond, 1), (playing, 3)):
         with django_assert_num_queries(queries):
             open_tasks(bond, "hello")
 
@@ -185,6 +185,18 @@ def test_a_triple_written_before_the_correction_is_not_recalled(english):
     memory = english.call("POST", "/memories", {"kind": "fact", "text": "The player lives in Oslo."})
     english.call("PATCH", f"/memories/{memory['id']}", {"text": "The player lives in Tromsø."})
     assert sorted(found(english, "player")) == carried
+
+
+def test_a_task_drops_a_triple_while_a_later_correction_contradicts_it(english):
+    note(english, ("player", "job", "teacher"), ("player", "carries", "a lantern"))
+    english.tool("task_create", task_id="voyage", description="Planning a voyage", info_nodes=["player"])
+    memory = english.call("POST", "/memories", {"kind": "fact", "text": "The player is new here."})
+    for fact, shown in (("welder", ["a lantern"]), ("teacher", ["teacher", "a lantern"]), ("baker", ["a lantern"])):
+        english.call("PATCH", f"/memories/{memory['id']}", {"text": f"The player works as a {fact}."})
+        for _again in range(2):
+            reply = english.recall("hm")
+            assert [info["object"] for info in reply["tasks"][0]["info"]] == shown
+            assert ('"teacher"' in reply["context"]) == ("teacher" in shown)
 
 
 @pytest.mark.parametrize(
