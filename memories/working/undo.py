@@ -1,10 +1,10 @@
-"""Undoing a reply's tool calls, for when the reply fails or is regenerated. Each function needs the bond locked."""
+"""Undoing the tool calls of a reply that fails, is regenerated or is taken back. The bond must be locked."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memories.models import Bond, Task, Triple
 from memories.models.working import Exchange
@@ -53,6 +53,15 @@ def revert(bond: Bond, undo: Undo) -> Undo:
             if row and len(fields := (redo[key] or {}) | row) == len(_FIELDS[model]):
                 _put_back(bond, model(pk=pk, bond=bond, **fields))
     return redo
+
+
+def undo_tool_calls(bond: Bond, turn_id: str) -> None:
+    """If this turn is the last line or reply of a chat, undo what the reply's tools did. Call it before `reshape`."""
+    last = Exchange.objects.filter(Q(line_id=turn_id) | Q(reply_id=turn_id), bond=bond).first()
+    if last and last.undo:
+        if last.reshaped == bond.reshaped:
+            revert(bond, last.undo)
+        drop_undo(bond)
 
 
 def drop_undo(bond: Bond) -> None:

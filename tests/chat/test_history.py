@@ -3,6 +3,8 @@
 import openai
 import pytest
 
+from memories.bonds import locked
+from memories.working.undo import undo_tool_calls
 from tests.chat.talk import assistant, commit, notes, states, system, user
 from tests.play import tables_holding
 from tests.scripted_llm import Reply
@@ -58,6 +60,17 @@ def test_a_swipe_undoes_the_tool_calls(wren, darts):
     wren.send(*darts, reply="A miss.")
     assert "nil-all" in wren.model.prompt()
     assert (notes(wren.play), states(wren.play)) == ([("score", "is", "nil-all")], {"darts": "active"})
+
+
+@pytest.mark.parametrize(("said", "score"), [("My throw", "nil-all"), ("A hit!", "nil-all"), ("Hello", "one-nil")])
+def test_taking_back_the_last_line_or_reply_undoes_the_tool_calls(wren, darts, said, score):
+    bond = wren.play.bond
+    turn = bond.turns.get(text__startswith=said).external_id
+    with locked(bond):
+        undo_tool_calls(bond, turn)
+    wren.play.call("DELETE", f"/turns/{turn}")
+    assert notes(wren.play) == [("score", "is", score)]
+    assert ("tea" in states(wren.play)) == (score == "one-nil")
 
 
 def test_a_swipe_brings_back_a_deleted_task_and_spares_the_games_own_writes(wren, darts):
