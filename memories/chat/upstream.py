@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict  # Pydantic refuses the standard one before Python 3.12
 
 from language.llm import Llm
 from memories.chat.errors import ChatError
@@ -23,38 +25,42 @@ _PATH = "/chat/completions"
 _CALLERS_FAULT = frozenset({400, 413, 415, 422})
 
 
-class _Function(BaseModel):
-    name: str | None = None
-    arguments: str | None = None
+class _Function(TypedDict, total=False):
+    name: str | None
+    arguments: str | None
 
 
-class _Call(BaseModel):
-    index: int | None = None
-    function: _Function | None = None
+class _Call(TypedDict, total=False):
+    index: int | None
+    function: _Function | None
 
 
-class _Said(BaseModel):
-    content: str | None = None
-    tool_calls: list[_Call] | None = None
+class _Said(TypedDict, total=False):
+    content: str | None
+    tool_calls: list[_Call] | None
 
 
-class _Choice(BaseModel):
-    message: _Said | None = None
-    delta: _Said | None = None
+class _Choice(TypedDict, total=False):
+    message: _Said | None
+    delta: _Said | None
 
 
-class _Reply(BaseModel):
+class _Reply(TypedDict, total=False):
     """As much of a completion or a chunk as Jide relies on."""
 
-    choices: list[_Choice] | None = None
-    usage: Json | None = None
+    choices: list[_Choice] | None
+    usage: Json | None
+
+
+# This runs for every token, so it checks plain dicts and builds no models.
+_checked = partial(TypeAdapter(_Reply).validator.validate_python, strict=True)
 
 
 def complete(llm: Llm, body: Json) -> Json:
     with _explained(llm):
         completion: Any = llm.client.post(_PATH, body=body, cast_to=object, options={"timeout": PATIENCE_SECONDS})
-        choices = _Reply.model_validate(completion, strict=True).choices
-        if not choices or not choices[0].message:
+        choices = _checked(completion).get("choices")
+        if not choices or not choices[0].get("message"):
             raise ValueError
         return completion
 
@@ -74,7 +80,7 @@ def stream(llm: Llm, body: Json) -> Iterator[Json]:
         )
         with chunks:
             for chunk in chunks:
-                _Reply.model_validate(chunk, strict=True)
+                _checked(chunk)
                 yield chunk
 
 

@@ -6,7 +6,10 @@ from characters.models import Character
 from characters.palace import Woken, sort_out, stir
 from language.embedder import Embeddings, get_embedder
 from language.judge import gist
-from language.llm import Llm, LlmError, strip_reasoning
+from language.llm import Llm
+from memories.chat.errors import ChatError
+from memories.chat.history import spoken
+from memories.chat.upstream import complete
 from memories.erase import erase_bonds
 from memories.models import Bond, Memory, Player, Speaker
 from memories.recall import Recall, recall
@@ -68,20 +71,10 @@ def prompt_of(answer: Recall) -> str:
 
 
 def reply_to(bond: Bond, scene: Scene, llm: Llm) -> str:
-    """Raises LlmError."""
-    from openai import APIStatusError, OpenAIError
-
+    """Raises ChatError."""
     prompt = prompt_of(try_line(bond, scene).recall)
-    try:
-        completion = llm.client.chat.completions.create(
-            model=llm.model, messages=[{"role": "system", "content": prompt}, {"role": "user", "content": scene.text}]
-        )
-    except APIStatusError as error:
-        raise LlmError(f"The model's server answered {error.status_code}.") from None
-    except (OpenAIError, ValueError):
-        raise LlmError("The model's server gave no answer: check JIDE_LLM_URL.") from None
-    # The library hands back whatever a server sent, chat completion or not.
-    choices = getattr(completion, "choices", None)
-    if not choices or not (reply := strip_reasoning(choices[0].message.content or "").strip()):
-        raise LlmError("The model's reply was empty.")
-    return reply
+    messages = [{"role": "system", "content": prompt}, {"role": "user", "content": scene.text}]
+    completion = complete(llm, {"model": llm.model, "messages": messages})
+    if reply := spoken(completion["choices"][0]["message"].get("content") or ""):
+        return reply
+    raise ChatError(502, "model_failed", "The model's reply was empty.")

@@ -9,7 +9,8 @@ from characters.admin.pages import View, character_view, page
 from characters.models import Character
 from characters.palace import Woken, affinity_needed
 from language.labels import Intent
-from language.llm import LlmError, get_llm
+from language.llm import get_llm
+from memories.chat.errors import ChatError
 from memories.models import Bond, Memory
 from memories.playground import sandbox
 from memories.turns import MAX_TURN_LENGTH
@@ -89,7 +90,7 @@ def reply(request: HttpRequest, bond: Bond, scene: sandbox.Scene) -> HttpRespons
     llm = get_llm()
     try:
         outcome = {"reply": sandbox.reply_to(bond, scene, llm)} if llm else {}
-    except LlmError as error:
+    except ChatError as error:
         outcome = {"problem": str(error)}
     return page(request, bond.character, "playground.html#reply", **outcome)
 

@@ -4,7 +4,7 @@ from django.utils.html import escape
 
 from memories.models import Bond, Player
 from tests.characters.conftest import staff
-from tests.scripted_llm import Reply, llm  # noqa: F401
+from tests.scripted_llm import Reply
 
 SECRET = "I once darkened the lamp for smugglers."
 
@@ -46,10 +46,11 @@ def test_a_sandbox_is_its_designers_alone(api, designer, odile):
     assert "walnuts" not in tried(designer, odile, "trial", question).text and odile.play.memories()
 
 
-def test_a_model_replies_or_its_failure_is_named(designer, odile, llm):  # noqa: F811
+def test_a_model_replies_or_its_failure_is_named(designer, odile, llm):
     odile.add("I loathe turnips.", triggers=["turnip"])
-    llm.script("<think>hmm</think>Take it <away>.", Reply("no", status=401), Reply(raw=[b"<html>"]))
+    broken = [Reply(raw=["<html>"]), Reply(raw=['{"choices": [{"message": null}]}']), ""]
+    llm.script("<think>hmm</think>Take it <away>.", Reply("no", status=401), *broken)
     page = tried(designer, odile, "reply", "Have a turnip.").text
     assert "Take it &lt;away&gt;." in page and "hmm" not in page and "I loathe turnips." in llm.prompt()
-    for _ in range(2):
+    for _ in range(4):
         assert 'role="alert"' in tried(designer, odile, "reply", "Have a turnip.").text
