@@ -13,7 +13,7 @@ _SECOND_PERSON = re.compile(r"[你您妳]|(?<![a-z])(?:you|your|yours|yourself|u
 _QUOTED = re.compile(r'"[^"]{0,2000}"|“[^”]{0,2000}”|「[^」]{0,2000}」')
 _SCRIPT = re.compile(r"(?:\{\{(?:char|user)\}\}|<(?:bot|char|user)>)\s*:")
 _QUESTION = re.compile(r"(?:^|\s)[\[【]?(?:q|question|问|问题|提问)\s?\d*\s?[:\]】]")
-_ANSWER = re.compile(r"(?:^|[\s?。.!])[\[【]?(?:a|answer|答|回答|答案)\s?\d*\s?[:\]】]")
+_ANSWER = re.compile(r"(?:^|[\s?。.!,;])[\[【]?(?:a|answer|答|回答|答案)\s?\d*\s?[:\]】]")
 # "Charles I", "World War I": a numeral, not a speaker.
 _NUMERAL = re.compile(r"\b(?!(?:And|But|So|Then|When|If|Now|Once|Yes|No)\b)(?<=[a-z] )[A-Z][a-z]+ I\b")
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.editing import ENTRY_FIELDS, differences, revised_character, revised_entry
 from characters.files.contents import Palace, Record, listed, refusal
-from characters.files.values import entry_fields
+from characters.files.values import entry_fields, question_and_answer_advice
 from characters.models import Character, PalaceEntry
 from characters.models.palace import KEY_PATTERN
 from characters.voice import is_question_and_answer
@@ -107,10 +107,12 @@ def _drafts(records: list[Record]) -> list[_Draft]:
         except ValidationError as error:
             errors += _located(record, error)
             continue
-        key = str(record.values.get("id")).strip().lower()
-        drafts.append(
-            _Draft(record, fields, key if re.fullmatch(KEY_PATTERN, key) else "", _wording(fields["content"]))
-        )
+        given = str(record.values.get("id")).strip().lower()
+        key = given if re.fullmatch(KEY_PATTERN, given) else ""
+        # Only lore and exported entries have a key. Lore may be dialogue, and an export must import back.
+        if not key and is_question_and_answer(fields["content"]):
+            errors.append(f"{record.where}: {question_and_answer_advice()}")
+        drafts.append(_Draft(record, fields, key, _wording(fields["content"])))
     if errors:
         raise refusal(*errors)
     return drafts

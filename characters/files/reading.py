@@ -2,9 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 from django.utils.translation import gettext as _
 
 from characters.files import containers
@@ -15,8 +16,12 @@ from characters.files.tables import read_csv, read_workbook
 from characters.files.values import text
 
 # Each further one makes a short file likelier to be taken for the wrong one.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5hkscs", "cp1252"]
+# Below this, a file has too little text to tell its encoding by, or is in another.
+LEAST_CONFIDENCE = 0.02
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+# Plain English says nothing of the encoding, and would outweigh a few Chinese words.
+_LONG_ASCII = re.compile(rb"(?<=[\t-~]{6})[\t-~]+(?=[\t-~]{6})")
 # A table's title may start with a bracket too.
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|$))')
 # As copied from a chat with a language model.
@@ -49,10 +54,11 @@ def _read_any(data: bytes) -> list[Palace]:
 
 
 def _decoded(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None:
-        raise refusal(_("This is not text in UTF-8, UTF-16 or GBK, nor an xlsx, PNG or CHARX file."))
-    return str(match).lstrip("\ufeff")
+    found = chardet.detect(_LONG_ASCII.sub(b"", data), include_encodings=ENCODINGS, no_match_encoding=None)
+    if found["encoding"] and found["confidence"] >= LEAST_CONFIDENCE:
+        with suppress(UnicodeDecodeError):
+            return data.decode(found["encoding"]).lstrip("\ufeff")
+    raise refusal(_("This is not an xlsx, PNG or CHARX file, nor text whose encoding can be told. Save it as UTF-8."))
 
 
 def _read_zip(data: bytes) -> list[Palace]:

@@ -2,11 +2,13 @@ import json
 from io import BytesIO
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from openpyxl import load_workbook
 
 from characters.editing import add_entry
 from characters.files import apply_import, plan_import
+from characters.files.reading import read_file
 from tests.characters.conftest import Palace
 from tests.characters.files import palace_of, workbook
 
@@ -50,9 +52,35 @@ def test_a_file_sent_as_a_form_is_unwrapped(api, palace):
     assert [entry["content"] for entry in palace.entries()] == ["I knit."]
 
 
-def test_western_excel_text_keeps_its_accents(palace):
-    palace.load("content,weight\nI don’t care for the café on the quay.,3\n".encode("cp1252"))
-    assert palace.entries()[0]["content"] == "I don’t care for the café on the quay."
+@pytest.mark.parametrize(
+    ("content", "encoding"),
+    [
+        pytest.param("I row a boat. " * 200 + "我最怕打雷。", "gbk", id="mostly English"),
+        ("I don’t care for the café on the quay.", "cp1252"),
+        ("我怕黑。", "gbk"),
+        ("我恨他", "gbk"),
+        ("我會織毛衣。", "gbk"),
+        ("我怕黑。", "big5"),
+        ("我最怕打雷，一響就躲。", "big5"),
+    ],
+)
+def test_a_short_file_in_an_old_encoding_keeps_its_text(content, encoding):
+    (palace,) = read_file(f"content,weight\n{content},3\n".encode(encoding))
+    assert palace.records[0].values["content"] == content
+
+
+@pytest.mark.parametrize(
+    "file", ["content\n貓".encode("big5"), "content\nЯ вяжу.".encode("cp1251"), CLEAN.encode()[:-25]]
+)
+def test_text_that_cannot_be_read_for_sure_is_refused(file):
+    with pytest.raises(ValidationError, match="Save it as UTF-8"):
+        read_file(file)
+
+
+def test_dialogue_imports_as_lore_and_comes_back_from_an_export(odile, palace):
+    lore = {"entries": {"0": {"key": ["tide"], "content": "Q: When is high tide?\nA: At noon."}}}
+    assert "question and answer" in " ".join(odile.load(lore)["warnings"])
+    assert palace.load(odile.exported())["created"] == 1
 
 
 def test_a_merged_secret_cell_covers_every_row(palace):
@@ -71,6 +99,8 @@ def test_errors_name_each_row_and_cause_and_nothing_is_kept(api, palace):
     [
         (palace_of(THUNDER, {"question": "你是谁？", "answer": "大夫。"}), '{"content":'),
         ("问题,答案\n你是谁？,大夫。", '{"content":'),
+        (palace_of(THUNDER, {"content": "Q: Do you row? A: Daily."}), "Entry 2: A palace holds no questions"),
+        ("内容\n问：你怕什么，答：打雷。", "Row 2: A palace holds no questions"),
         (palace_of({"weight": 3}), "Entry 1, content"),
         (palace_of({"content": "a\0b"}), "NUL"),
         (palace_of({"content": "I row.", "weight": 7.5}), "whole number"),
@@ -84,7 +114,7 @@ def test_errors_name_each_row_and_cause_and_nothing_is_kept(api, palace):
         ("content\n" + "I row.\n" * 20_001, "20000 entries"),
         ([palace_of(character_id=1), palace_of(character_id=2)], "several characters (1, 2)"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_refusal_names_its_cause(palace, file, cause):
     assert cause in palace.refusal(file)
