@@ -9,7 +9,6 @@ from characters.roles import install_roles
 from memories.models import Bond
 from tests.characters.conftest import Palace, staff
 from tests.play import tables_holding
-from tests.scripted_llm import llm  # noqa: F401
 
 PERSONA = {"name": "Odile", "language": "en", "profile": "casual", "secret_threshold": 40}
 PERSONA |= dict.fromkeys(["relevance_weight", "importance_weight", "recency_weight"], 1)
@@ -123,7 +122,7 @@ def test_a_rewrite_needs_a_model(designer, odile):
     assert "JIDE_LLM_URL" in designer.post(odile.page("palace/rewrite"), {"content": "She knits."}).text
 
 
-def test_a_rewrite_is_only_proposed(designer, odile, llm):  # noqa: F811
+def test_a_rewrite_is_only_proposed(designer, odile, llm):
     odile.add("{{char}} knits.")
     llm.script({"content": "I knit, badly."})
     assert "I knit, badly." in designer.post(odile.page("palace/rewrite"), {"content": "{{char}} knits."}).text

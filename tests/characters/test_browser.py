@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.characters.conftest import DATA
-from tests.scripted_llm import llm  # noqa: F401
 
 
 def log_in(page, url):
@@ -11,7 +10,7 @@ def log_in(page, url):
     page.keyboard.press("Enter")
 
 
-def test_a_designer_writes_rewrites_and_tries_a_secret(page, designer, odile, llm):  # noqa: F811
+def test_a_designer_writes_rewrites_and_tries_a_secret(page, designer, odile, llm):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     log_in(page, odile.page())

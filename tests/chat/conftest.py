@@ -1,11 +1,10 @@
 import pytest
 
 from tests.chat.talk import Chat
-from tests.scripted_llm import llm  # noqa: F401
 
 
 @pytest.fixture
-def model(llm, monkeypatch):  # noqa: F811
+def model(llm, monkeypatch):
     """The scripted model, for chat alone: the built-in reader does the remembering."""
     monkeypatch.setattr("memories.remember.reading.get_llm", lambda: None)
     return llm

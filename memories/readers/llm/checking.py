@@ -114,13 +114,9 @@ class Checker:
                 return role
         if 0 < len(name) <= LONGEST_NAME and folded(name) in folded(quote) and is_third_person(name):
             return name
-        return (
-            subject_of(quote)
-            if name and subject_of(quote)
-            else "character"
-            if line.speaker == "character"
-            else "player"
-        )
+        if name and (subject := subject_of(quote)):
+            return subject
+        return "character" if line.speaker == "character" else "player"
 
 
 def _credits(telling: str, line: Line, speaker: str, listener: str) -> bool:
