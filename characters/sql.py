@@ -36,6 +36,12 @@ def rows(sql: str, parameters: Mapping[str, Any]) -> list[tuple]:
         return cursor.fetchall()
 
 
+def release_connection() -> None:
+    """Before a long wait, give the connection back to the pool. The next query takes another."""
+    if not connection.in_atomic_block:
+        connection.close()
+
+
 class _Shape:
     def __init__(self, model: type[models.Model], skip: tuple[str, ...]) -> None:
         self.model = model

@@ -9,9 +9,10 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from language.labels import Act
+from language.labels import Act, Feeling
 from language.retell import player_name
 from language.script import language_of
 from memories.bonds import locked, saved
@@ -24,7 +25,7 @@ from memories.remember.reading import Result, read_turns
 from memories.remember.rules import reinforce, supersede
 from memories.screening import on_blocked_topic
 from memories.tally import tally
-from memories.turns import local_time
+from memories.turns import QUIET_GAP, local_time
 from memories.wording import wording
 
 MAX_MEMORY_LENGTH = 2_000
@@ -43,11 +44,18 @@ def suggestions(bond: Bond) -> QuerySet[Memory]:
     return bond.memories.filter(status=Memory.Status.SUGGESTED) if bond.pk else Memory.objects.none()
 
 
-def add_memory(bond: Bond, *, kind: str, text: str, origin: str, importance: int | None = None) -> Memory:
-    memory, proposal, result = _read_written(bond, text, kind)
+def add_memory(
+    bond: Bond, *, kind: str, text: str, origin: str, importance: int | None = None, at: datetime | None = None
+) -> Memory:
+    """The same fact written again gives back the one that is there."""
+    at = at or (_game_time(bond) if origin == Memory.Origin.GAME else None)
+    memory, proposal, result = _read_written(bond, text, kind, at)
     memory.bond = bond = saved(bond)
     with locked(bond):
         _refuse_unwanted(bond, text)
+        facts = bond.memories.filter(kind=Memory.Kind.FACT, status=Memory.Status.ACTIVE)
+        if kind == Memory.Kind.FACT and (known := facts.filter(text=text, origin=origin).first()):
+            return known
         memory.origin, memory.revision = origin, bond.revision
         if importance:
             fix_importance(memory, importance)
@@ -73,7 +81,7 @@ def correct(bond: Bond, uid: UUID, text: str) -> Memory:
         _refuse_unwanted(bond, text, even_paused=False)
         memory = get_object_or_404(listed(bond), uid=uid)
         old = list(memory.excerpts.defer("vector"))
-        memory.text, memory.language, memory.value = text, draft.language, draft.value
+        _take_judgements(memory, draft)
         memory.slot = draft.slot or memory.slot
         memory.origin, memory.form, memory.tentative = Memory.Origin.PLAYER, Memory.Form.SINGLE, False
         if memory.status == Memory.Status.FADED:
@@ -147,7 +155,25 @@ def set_preferences(
     return bond
 
 
-def _read_written(bond: Bond, text: str, kind: str) -> tuple[Memory, Proposal, Result]:
+def _take_judgements(memory: Memory, draft: Memory) -> None:
+    """All that was read into the old wording gives way to what the new one says."""
+    if memory.place in memory.text and memory.place not in draft.text:
+        memory.place = draft.place
+    if (memory.feeling == Feeling.GRIEF) != (draft.feeling == Feeling.GRIEF):
+        memory.factors, memory.importance, memory.emotion = draft.factors, draft.importance, draft.emotion
+    for name in ("text", "language", "value", "topics", "feeling", "people"):
+        setattr(memory, name, getattr(draft, name))
+    if memory.speaker == Speaker.NARRATOR:  # the player's words are private
+        memory.speaker = Speaker.PLAYER
+
+
+def _game_time(bond: Bond) -> datetime | None:
+    """Now, by the clock of a game that is in the middle of posting turns with times of its own."""
+    latest = bond.turns.order_by("id").only("bond", "at", "arrived_at").last() if bond.pk else None
+    return latest.at if latest and timezone.now() - latest.arrived_at < QUIET_GAP else None
+
+
+def _read_written(bond: Bond, text: str, kind: str, at: datetime | None = None) -> tuple[Memory, Proposal, Result]:
     """Judge a written memory as the reader would have, had the player said it, and keep its wording."""
     if not text.strip() or len(text) > MAX_MEMORY_LENGTH:
         raise ValidationError({"text": _("Write between 1 and %(most)s characters.") % {"most": MAX_MEMORY_LENGTH}})
@@ -155,7 +181,7 @@ def _read_written(bond: Bond, text: str, kind: str) -> tuple[Memory, Proposal, R
     names = {player_name(name, language) for name in (bond.player.name, "")}
     named = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, names))})(?![a-z])", re.IGNORECASE)
     spoken = named.sub(wording(language)["first_person"], text)
-    turn = Turn(speaker=Speaker.PLAYER, text=spoken, at=local_time(bond, None), conversation=0)
+    turn = Turn(speaker=Speaker.PLAYER, text=spoken, at=local_time(bond, at), conversation=0)
     result = read_turns(bond, [turn], use_llm=False)
 
     today = turn.at.date() if kind == Memory.Kind.EVENT else None

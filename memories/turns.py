@@ -10,8 +10,8 @@ from django.utils import timezone
 from characters.sql import Query
 from memories.bonds import BondGoneError, find_bond, locked, saved
 from memories.erase import take_back
+from memories.hush import HUSH_FIELDS, hush, withholds
 from memories.models import Bond, Speaker, Turn
-from memories.models.bond import HUSH
 from memories.screening import blocked_topics, unwanted
 from memories.tombstones import buried, bury, id_stone, line_stone, text_digest
 
@@ -84,20 +84,21 @@ def _store(bond: Bond, turns: Sequence[NewTurn], dropped: list[bool], from_clien
     gone = buried([stone for pair in stones.values() for stone in pair])
     stored = {turn.external_id: turn for turn in bond.turns.filter(external_id__in=batch).only(*_KEPT_ON_EDIT)}
 
-    now, state = timezone.now(), (bond.hushed_until, bond.conversations)
+    state = [getattr(bond, name) for name in _MOVED_BY_TURNS]
     fresh: list[Turn] = []
     edited, withheld = [], []
     for name, (turn, digest, drop) in batch.items():
         old = stored.get(name)
         if old and old.digest == digest:
+            if turn.speaker == Speaker.PLAYER and withheld:  # the withheld line was not the player's last
+                hush(bond, None)
             continue
         erased = not gone.isdisjoint(stones[name])
         if old and not erased:
             edited.append(old)
-        if turn.speaker == Speaker.PLAYER:
-            bond.hushed_until = now + HUSH if drop or erased else None
-        echo = turn.speaker == Speaker.CHARACTER and bond.hushed_until is not None and now < bond.hushed_until
-        if drop or erased or echo:
+        at = old.at if old and not turn.at else local_time(bond, turn.at)
+        follows_gap = turn.speaker == Speaker.PLAYER and bond.hushed_at is not None
+        if withholds(bond, turn.speaker, turn.text, at, timed=turn.at is not None, unwanted=drop or erased):
             withheld.append(stones[name][1])
             continue
         row = Turn(
@@ -106,7 +107,8 @@ def _store(bond: Bond, turns: Sequence[NewTurn], dropped: list[bool], from_clien
             speaker=turn.speaker,
             text=turn.text,
             digest=digest,
-            at=old.at if old and not turn.at else local_time(bond, turn.at),
+            at=at,
+            follows_gap=follows_gap,
             session=turn.session or (old.session if old else ""),
             day=turn.day,
             place=turn.place,
@@ -120,10 +122,11 @@ def _store(bond: Bond, turns: Sequence[NewTurn], dropped: list[bool], from_clien
         take_back(bond, edited)
     Turn.objects.bulk_create(fresh)
     bury(withheld)
-    if state != (bond.hushed_until, bond.conversations):
-        bond.save(update_fields=["hushed_until", "conversations"])
+    if state != [getattr(bond, name) for name in _MOVED_BY_TURNS]:
+        bond.save(update_fields=_MOVED_BY_TURNS)
 
 
+_MOVED_BY_TURNS = (*HUSH_FIELDS, "conversations")
 _KEPT_ON_EDIT = ("bond", "external_id", "digest", "at", "session", "conversation")
 
 

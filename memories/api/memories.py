@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from memories import edit
 from memories.api.access import BondView
-from memories.api.fields import Body
+from memories.api.fields import Body, TimeField
 from memories.api.shapes import shape
 from memories.erase import clear_bond, erase, plan_erasure
 from memories.models import Memory
@@ -32,6 +32,7 @@ class NewMemorySerializer(Body):
     kind = serializers.ChoiceField(Memory.Kind.values)
     text = serializers.CharField(max_length=edit.MAX_MEMORY_LENGTH)
     importance = serializers.IntegerField(required=False, min_value=1, max_value=MOST_IMPORTANT)
+    at = TimeField(required=False)
     origin = serializers.ChoiceField([Memory.Origin.GAME.value, Memory.Origin.PLAYER.value], default="game")
 
 

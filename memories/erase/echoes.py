@@ -34,20 +34,26 @@ class Echoes:
         """In the direct answer to an erased line, any shared word is an echo."""
         return not self.words.isdisjoint(content_words(text))
 
-    def in_note(self, text: str) -> bool:
-        """Triples and tasks are too terse for meaning to show, so one distinctive word decides."""
-        return not self._distinctive.isdisjoint(content_words(text)) or self.in_line(text)
+    def in_note(self, *parts: str) -> bool:
+        """Triples and tasks are too terse for meaning to show, so it counts how much of one is erased words."""
+        for words in map(content_words, parts):
+            shared = words & self.words
+            mostly = len(shared) >= SHARE_OF_WORDS * len(words) and not shared.isdisjoint(self._distinctive)
+            if mostly or self._quotes(shared):
+                return True
+        return False
 
     def in_line(self, text: str) -> bool:
         shared = content_words(text) & self.words
-        if any(_CODE.match(word) for word in shared):
-            return True
-        touched = [erased for erased, words in self._erased.items() if words & shared]
-        if any(
-            len(self._erased[erased] & shared) > SHARE_OF_WORDS * max(len(self._erased[erased]), 2)
-            for erased in touched
-        ):
+        if self._quotes(shared):
             return True
         if shared.isdisjoint(self._distinctive):
             return False
+        touched = [erased for erased, words in self._erased.items() if words & shared]
         return bool(np.max(self._embeddings.of(touched) @ self._embeddings.one(text)) >= CLOSENESS)
+
+    def _quotes(self, shared: set[str]) -> bool:
+        """These words hold a code, or most of an erased text."""
+        return any(_CODE.match(word) for word in shared) or any(
+            len(words & shared) > SHARE_OF_WORDS * max(len(words), 2) for words in self._erased.values()
+        )

@@ -70,7 +70,9 @@ def plan_erasure(
     plan = Erasure(excerpts=_with_overlaps(bond, [*going, *echo_excerpts]))
     holders |= {turn.pk for turn in echo_turns} | {excerpt.turn_id for excerpt in plan.excerpts if excerpt.turn_id}
     plan.turns = list(_turns(bond).filter(pk__in=holders).order_by("at", "id"))
-    plan.triples = [t for t in bond.triples.defer("vector") if t in triples or echoes.in_note(t.embedded_text())]
+    plan.triples = [
+        t for t in bond.triples.defer("vector") if t in triples or echoes.in_note(t.embedded_text(), t.object)
+    ]
     plan.tasks = [t for t in bond.tasks.all() if t in tasks or echoes.in_note(t.words)]
     undone = Q(excerpt__in=plan.excerpts) | Q(turn__in=turns)
     plan.changes = list(bond.changes.filter(undone).exclude(cause=RelationshipChange.TALK).select_related("excerpt"))

@@ -25,7 +25,9 @@ def rebuild(bond: Bond, memory: Memory) -> bool:
 
     text = basis[0].telling if memory.form == Memory.Form.SINGLE else summarise(memory, basis)
     if text is None:
-        return False
+        if not (memory.locked or memory.starred):
+            return False
+        memory.form, text = Memory.Form.SINGLE, basis[0].telling
     # The player's or the game's own wording is an excerpt too, and goes with it.
     if not any(excerpt.start == excerpt.end for excerpt in excerpts):
         memory.origin = Memory.Origin.INFERRED

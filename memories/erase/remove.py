@@ -1,13 +1,14 @@
 """Removing rows, and mending what rested on them. Unless it says otherwise, each function needs the bond locked."""
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 
 from memories.bonds import locked, reshape
 from memories.erase.rebuild import rebuild, recount
-from memories.models import Bond, Excerpt, Memory, Mention, RelationshipChange, Turn
+from memories.models import Bond, Excerpt, Memory, Mention, RelationshipChange, Speaker, Turn
 from memories.relationship import settle
 
 
@@ -21,9 +22,11 @@ def take_back(bond: Bond, turns: Collection[Turn]) -> None:
     """As though these turns had never been said. Their ids may be used again."""
     # A correction, which spans nothing of its turn, is the player's own.
     bond.excerpts.filter(turn__in=turns, start=F("end")).update(turn=None)
-    bond.changes.filter(turn__in=turns, cause=RelationshipChange.TALK).delete()
+    keys = [turn.pk for turn in turns]
+    for talk in bond.changes.filter(turn__in=turns, cause=RelationshipChange.TALK):
+        _hand_on(bond, talk, without=keys)
     unsay(bond, turns)
-    bond.turns.filter(pk__in=[turn.pk for turn in turns]).delete()
+    bond.turns.filter(pk__in=keys).delete()
 
 
 def unsay(bond: Bond, turns: Collection[Turn], *, memories: Collection[int] | None = None) -> None:
@@ -46,12 +49,17 @@ def forget(bond: Bond, memories: Collection[Memory]) -> None:
     reshape(bond)
 
 
-def remove_excerpts(bond: Bond, excerpts: QuerySet[Excerpt]) -> None:
-    """Delete the excerpts, rebuild the memories that rested on them, and drop those that are left with nothing."""
+def remove_excerpts(bond: Bond, excerpts: QuerySet[Excerpt], *, was_true: bool = False) -> None:
+    """Delete the excerpts, rebuild the memories that rested on them, and drop those that are left with nothing.
+
+    What is erased, unlike what is taken back, may well have been true: a fact that it had outdated comes back in doubt.
+    """
     touched = set(excerpts.values_list("memory", flat=True))
     excerpts.only("pk").delete()
     for memory in bond.memories.filter(pk__in=touched).order_by("id"):
         if not rebuild(bond, memory):
+            if was_true:
+                memory.replaces.filter(locked=False, origin=Memory.Origin.INFERRED).update(tentative=True)
             _drop(bond, memory)
     reshape(bond)
 
@@ -60,6 +68,18 @@ def clear_turns(turns: QuerySet[Turn]) -> None:
     """Take the words out of these turns. A row stays only as the source of an excerpt."""
     turns.filter(excerpts=None).only("pk").delete()
     turns.update(text="", terms=b"", vector=None, state=Turn.State.READ)
+
+
+def _hand_on(bond: Bond, talk: RelationshipChange, *, without: list[int]) -> None:
+    """A day of play stands on any of the player's lines that day."""
+    midnight = talk.at.astimezone(bond.zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    that_day = bond.turns.filter(speaker=Speaker.PLAYER, at__gte=midnight, at__lt=midnight + timedelta(days=1))
+    talk.turn_id = that_day.filter(state=Turn.State.READ).exclude(pk__in=without).values_list("pk", flat=True).first()
+    if talk.turn_id:
+        talk.save(update_fields=["turn"])
+    else:
+        talk.delete()
+        bond.play_days.filter(date=midnight.date()).delete()
 
 
 def _drop(bond: Bond, memory: Memory) -> None:

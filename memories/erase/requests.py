@@ -10,6 +10,7 @@ from memories.bonds import BondGoneError, locked, reshape
 from memories.erase import ledger
 from memories.erase.plan import Erasure, plan_erasure
 from memories.erase.remove import clear_turns, remove_excerpts
+from memories.hush import HUSH_FIELDS, hush
 from memories.models import (
     Bond,
     Excerpt,
@@ -23,7 +24,6 @@ from memories.models import (
     Triple,
     Turn,
 )
-from memories.models.bond import HUSH
 from memories.relationship import settle
 from memories.tombstones import bury, id_stone, line_stone
 from memories.working.undo import drop_undo
@@ -50,12 +50,8 @@ def erase(
         bury(id_stone(bond, turn.external_id) for turn in plan.turns)
         for model, rows in ((RelationshipChange, plan.changes), (Triple, plan.triples), (Task, plan.tasks)):
             model._default_manager.filter(pk__in=[row.pk for row in rows]).delete()
-        remove_excerpts(bond, bond.excerpts.filter(pk__in=[excerpt.pk for excerpt in plan.excerpts]))
-        # The character's answer to the player's last line may still be on its way.
-        last = bond.turns.order_by("at", "id").only("speaker", "arrived_at", "bond").last()
-        if last and last in plan.turns and last.speaker == Speaker.PLAYER:
-            bond.hushed_until = last.arrived_at + HUSH
-            bond.save(update_fields=["hushed_until"])
+        remove_excerpts(bond, bond.excerpts.filter(pk__in=[excerpt.pk for excerpt in plan.excerpts]), was_true=True)
+        _hush_if_latest(bond, plan.turns)
         clear_turns(bond.turns.filter(pk__in=[turn.pk for turn in plan.turns]))
         drop_undo(bond)
         settle(bond)
@@ -101,6 +97,15 @@ def erase_player(player: Player) -> None:
         erase_bonds(player.bonds.all())
         row.delete()
         ledger.append(ledger.Entry(scope="player", uid=player.uid))
+
+
+def _hush_if_latest(bond: Bond, erased: list[Turn]) -> None:
+    talk = bond.turns.order_by("at", "id").only("speaker", "at", "arrived_at", "bond")
+    latest = talk.filter(speaker=Speaker.PLAYER).last()
+    if latest and latest in erased:
+        # The character's answer to it may still be on its way.
+        hush(bond, latest.at, arrived_at=latest.arrived_at if latest == talk.last() else None)
+        bond.save(update_fields=HUSH_FIELDS)
 
 
 def _empty(bond: Bond) -> list[UUID]:

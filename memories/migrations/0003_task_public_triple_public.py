@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('memories', '0002_remove_bond_hushed_bond_conversations_and_more'),
+        ("memories", "0002_remove_bond_hushed_bond_conversations_and_more"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='task',
-            name='public',
+            model_name="task",
+            name="public",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='triple',
-            name='public',
+            model_name="triple",
+            name="public",
             field=models.BooleanField(default=False),
         ),
     ]

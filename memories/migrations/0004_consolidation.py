@@ -6,122 +6,163 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('characters', '0003_alter_historicalpalaceentry_key_and_more'),
-        ('memories', '0003_task_public_triple_public'),
+        ("characters", "0003_alter_historicalpalaceentry_key_and_more"),
+        ("memories", "0003_task_public_triple_public"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='AccessRecord',
+            name="AccessRecord",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('username', models.CharField(max_length=150, verbose_name='who')),
-                ('bond_number', models.BigIntegerField(verbose_name='bond')),
-                ('memories', models.PositiveIntegerField(verbose_name='memories shown')),
-                ('at', models.DateTimeField(auto_now_add=True, verbose_name='when')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("username", models.CharField(max_length=150, verbose_name="who")),
+                ("bond_number", models.BigIntegerField(verbose_name="bond")),
+                ("memories", models.PositiveIntegerField(verbose_name="memories shown")),
+                ("at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
             ],
             options={
-                'verbose_name': 'access record',
-                'verbose_name_plural': 'access log',
-                'default_permissions': ['view'],
+                "verbose_name": "access record",
+                "verbose_name_plural": "access log",
+                "default_permissions": ["view"],
             },
         ),
         migrations.CreateModel(
-            name='Heartbeat',
+            name="Heartbeat",
             fields=[
-                ('source', models.CharField(max_length=16, primary_key=True, serialize=False)),
-                ('at', models.DateTimeField()),
+                ("source", models.CharField(max_length=16, primary_key=True, serialize=False)),
+                ("at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
-            name='OutlookMark',
+            name="OutlookMark",
             fields=[
-                ('character', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='characters.character')),
-                ('digest', models.CharField(max_length=64)),
-                ('since_revision', models.PositiveIntegerField()),
+                (
+                    "character",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="characters.character",
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("since_revision", models.PositiveIntegerField()),
             ],
         ),
         migrations.CreateModel(
-            name='Run',
+            name="Run",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('cause', models.CharField(choices=[('quiet', 'Finished conversations'), ('redesign', 'Changed character'), ('retention', 'Retention'), ('by_hand', 'Run now'), ('retry', 'Retry')], max_length=9, verbose_name='cause')),
-                ('dry_run', models.BooleanField(default=False, verbose_name='dry run')),
-                ('started_at', models.DateTimeField(auto_now_add=True, db_index=True, verbose_name='started')),
-                ('moved_at', models.DateTimeField(auto_now_add=True)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('total', models.PositiveIntegerField(verbose_name='bonds')),
-                ('done', models.PositiveIntegerField(default=0)),
-                ('failed', models.PositiveIntegerField(default=0, verbose_name='failed')),
-                ('counts', models.JSONField(default=dict)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("quiet", "Finished conversations"),
+                            ("redesign", "Changed character"),
+                            ("retention", "Retention"),
+                            ("by_hand", "Run now"),
+                            ("retry", "Retry"),
+                        ],
+                        max_length=9,
+                        verbose_name="cause",
+                    ),
+                ),
+                ("dry_run", models.BooleanField(default=False, verbose_name="dry run")),
+                ("started_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="started")),
+                ("moved_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("total", models.PositiveIntegerField(verbose_name="bonds")),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("failed", models.PositiveIntegerField(default=0, verbose_name="failed")),
+                ("counts", models.JSONField(default=dict)),
             ],
             options={
-                'verbose_name': 'run',
-                'verbose_name_plural': 'runs',
+                "verbose_name": "run",
+                "verbose_name_plural": "runs",
             },
         ),
         migrations.CreateModel(
-            name='RunItem',
+            name="RunItem",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('error', models.CharField(blank=True, max_length=200)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.CharField(blank=True, max_length=200)),
             ],
         ),
         migrations.AddField(
-            model_name='bond',
-            name='consolidated_at',
+            model_name="bond",
+            name="consolidated_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='bond',
-            name='consolidated_revision',
+            model_name="bond",
+            name="consolidated_revision",
             field=models.BigIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='memory',
-            name='concluded',
+            model_name="memory",
+            name="concluded",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='memory',
-            name='importance_fixed',
+            model_name="memory",
+            name="importance_fixed",
             field=models.BooleanField(default=False),
         ),
         migrations.AddIndex(
-            model_name='bond',
-            index=models.Index(fields=['character', 'scored_revision'], name='bonds_by_scoring'),
+            model_name="bond",
+            index=models.Index(fields=["character", "scored_revision"], name="bonds_by_scoring"),
         ),
         migrations.AddField(
-            model_name='accessrecord',
-            name='game',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='characters.game', verbose_name='game'),
+            model_name="accessrecord",
+            name="game",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="characters.game",
+                verbose_name="game",
+            ),
         ),
         migrations.AddField(
-            model_name='run',
-            name='game',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='characters.game', verbose_name='game'),
+            model_name="run",
+            name="game",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="runs",
+                to="characters.game",
+                verbose_name="game",
+            ),
         ),
         migrations.AddField(
-            model_name='run',
-            name='started_by',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="run",
+            name="started_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
-            model_name='runitem',
-            name='bond',
-            field=models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='memories.bond'),
+            model_name="runitem",
+            name="bond",
+            field=models.ForeignKey(
+                db_constraint=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="memories.bond",
+            ),
         ),
         migrations.AddField(
-            model_name='runitem',
-            name='run',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='memories.run'),
+            model_name="runitem",
+            name="run",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="items", to="memories.run"
+            ),
         ),
         migrations.AddIndex(
-            model_name='runitem',
-            index=models.Index(fields=['run', 'id'], name='items_in_order'),
+            model_name="runitem",
+            index=models.Index(fields=["run", "id"], name="items_in_order"),
         ),
     ]

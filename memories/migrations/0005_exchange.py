@@ -6,29 +6,37 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('memories', '0004_consolidation'),
+        ("memories", "0004_consolidation"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Exchange',
+            name="Exchange",
             fields=[
-                ('bond', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='exchange', serialize=False, to='memories.bond')),
-                ('line_id', models.CharField(max_length=128)),
-                ('reply_id', models.CharField(max_length=128)),
-                ('at', models.DateTimeField()),
-                ('attempt', models.UUIDField(null=True)),
-                ('line', models.BigIntegerField()),
-                ('earlier_line', models.BigIntegerField()),
-                ('heard', models.BigIntegerField()),
-                ('prefill', models.BigIntegerField(default=0)),
-                ('reply', models.BigIntegerField(default=0)),
-                ('lines', models.PositiveIntegerField()),
-                ('follows', models.BooleanField(default=False)),
-                ('undo', models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
-                ('reshaped', models.BigIntegerField(default=0)),
+                (
+                    "bond",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="exchange",
+                        serialize=False,
+                        to="memories.bond",
+                    ),
+                ),
+                ("line_id", models.CharField(max_length=128)),
+                ("reply_id", models.CharField(max_length=128)),
+                ("at", models.DateTimeField()),
+                ("attempt", models.UUIDField(null=True)),
+                ("line", models.BigIntegerField()),
+                ("earlier_line", models.BigIntegerField()),
+                ("heard", models.BigIntegerField()),
+                ("prefill", models.BigIntegerField(default=0)),
+                ("reply", models.BigIntegerField(default=0)),
+                ("lines", models.PositiveIntegerField()),
+                ("follows", models.BooleanField(default=False)),
+                ("undo", models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ("reshaped", models.BigIntegerField(default=0)),
             ],
         ),
     ]

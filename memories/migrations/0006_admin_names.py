@@ -5,47 +5,61 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('characters', '0003_alter_historicalpalaceentry_key_and_more'),
-        ('memories', '0005_exchange'),
+        ("characters", "0003_alter_historicalpalaceentry_key_and_more"),
+        ("memories", "0005_exchange"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='SetAsideTurn',
-            fields=[
-            ],
+            name="SetAsideTurn",
+            fields=[],
             options={
-                'verbose_name': 'set-aside turn',
-                'verbose_name_plural': 'set-aside turns',
-                'proxy': True,
-                'default_permissions': (),
-                'indexes': [],
-                'constraints': [],
+                "verbose_name": "set-aside turn",
+                "verbose_name_plural": "set-aside turns",
+                "proxy": True,
+                "default_permissions": (),
+                "indexes": [],
+                "constraints": [],
             },
-            bases=('memories.turn',),
+            bases=("memories.turn",),
         ),
         migrations.AlterModelOptions(
-            name='accessrecord',
-            options={'default_permissions': (), 'verbose_name': 'access record', 'verbose_name_plural': 'access log'},
+            name="accessrecord",
+            options={"default_permissions": (), "verbose_name": "access record", "verbose_name_plural": "access log"},
         ),
         migrations.AlterModelOptions(
-            name='bond',
-            options={'permissions': [('read_memories', "Can read players' memories")], 'verbose_name': 'bond', 'verbose_name_plural': 'bonds'},
+            name="bond",
+            options={
+                "permissions": [("read_memories", "Can read players' memories")],
+                "verbose_name": "bond",
+                "verbose_name_plural": "bonds",
+            },
         ),
         migrations.AlterModelOptions(
-            name='player',
-            options={'verbose_name': 'player', 'verbose_name_plural': 'players'},
+            name="player",
+            options={"verbose_name": "player", "verbose_name_plural": "players"},
         ),
         migrations.AlterField(
-            model_name='bond',
-            name='character',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='bonds', to='characters.character', verbose_name='character'),
+            model_name="bond",
+            name="character",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="bonds",
+                to="characters.character",
+                verbose_name="character",
+            ),
         ),
         migrations.AlterField(
-            model_name='player',
-            name='game',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='players', to='characters.game', verbose_name='game'),
+            model_name="player",
+            name="game",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="players",
+                to="characters.game",
+                verbose_name="game",
+            ),
         ),
     ]

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('memories', '0006_admin_names'),
+        ("memories", "0006_admin_names"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='excerpt',
-            name='is_dated',
+            model_name="excerpt",
+            name="is_dated",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='excerpt',
-            name='is_personal',
+            model_name="excerpt",
+            name="is_personal",
             field=models.BooleanField(default=False),
         ),
     ]

@@ -1,5 +1,4 @@
 import uuid
-from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from django.contrib.postgres.fields import ArrayField
@@ -10,9 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from timezone_field import TimeZoneField
 
 from characters.models import Character, Game, Language
-
-# How long after a line that was not stored the character's answer to it is expected.
-HUSH = timedelta(minutes=10)
 
 
 class Player(models.Model):
@@ -57,8 +53,10 @@ class Bond(models.Model):
     depth = models.CharField(max_length=8, choices=Depth, default=Depth.NORMAL)
     paused = models.BooleanField(default=False)
     blocked_topics = ArrayField(models.CharField(max_length=100), default=list, blank=True)
-    # The player's last line was not stored, so the character's answer to it must not be either.
+    # The player's last line was not kept: see `memories.hush`.
+    hushed_at = models.DateTimeField(null=True)
     hushed_until = models.DateTimeField(null=True)
+    hushed_question = models.BooleanField(default=False)
     # How many conversations have been started.
     conversations = models.PositiveIntegerField(default=0)
 

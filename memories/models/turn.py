@@ -35,6 +35,8 @@ class Turn(Embedded):
     public = models.BooleanField(default=False)
     # Sent with a bond token, so its time is the player's own claim.
     from_client = models.BooleanField(default=False)
+    # The player's line before this one was not kept.
+    follows_gap = models.BooleanField(default=False)
     arrived_at = models.DateTimeField(auto_now_add=True)
 
     state = models.CharField(max_length=9, choices=State, default=State.UNREAD)

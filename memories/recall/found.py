@@ -17,6 +17,7 @@ SAY_UNASKED = 0.45
 # And it must be nearly as good as the best.
 SAY_MARGIN = 3.0
 MOST_SAID_UNASKED = 2
+GRAVE_IMPORTANCE = 6
 JUST_MENTIONED = timedelta(hours=6)
 # Of a memory told many times, only the best matches are fetched in words.
 MOST_WORDS = 3
@@ -64,10 +65,9 @@ class Found:
     @property
     def is_painful(self) -> bool:
         memory = self.memory
-        hurts = memory.feeling in (Feeling.SAD, Feeling.SHAME) and not {Topic.DEATH, Topic.MENTAL}.isdisjoint(
-            memory.topics
-        )
-        return memory.feeling == Feeling.GRIEF or hurts or (Topic.DEATH in memory.topics and memory.importance >= 7)
+        grave = not {Topic.DEATH, Topic.MENTAL}.isdisjoint(memory.topics)
+        hurts = memory.feeling in (Feeling.SAD, Feeling.SHAME) or memory.importance >= GRAVE_IMPORTANCE
+        return memory.feeling == Feeling.GRIEF or (grave and hurts)
 
     def shown(self, *, explain: bool) -> Recalled:
         return Recalled(
@@ -117,4 +117,5 @@ def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) ->
             item.say = True
         elif not item.is_painful and not (mentioned and abs(cue.at - mentioned) < JUST_MENTIONED):
             room = sum(other.say for other in others) < MOST_SAID_UNASKED
-            item.say = item.ranked.bears_on_moment or (room and close and match.strength >= SAY_UNASKED)
+            needed = item.ranked.bears_on_moment and cue.gist.intent == Intent.PROPOSAL
+            item.say = needed or (room and close and match.strength >= SAY_UNASKED)

@@ -37,6 +37,9 @@ def record_deed(bond: Bond, turn: Turn, deed: Deed, *, excerpt: Excerpt | None, 
 
 def settle(bond: Bond) -> None:
     """Set the locked bond's numbers from its ledger."""
+    # An apology whose quarrels have all been undone made up nothing.
+    idle = bond.changes.filter(cause=Deed.SORRY, is_milestone=True, resolves=None)
+    idle.update(is_milestone=False, **STEPS[Deed.SORRY]._asdict())
     last = deque(running_totals(bond.changes.order_by("id").values_list(*ENTRY_FIELDS)), maxlen=1)
     bond.familiarity, bond.trust, bond.affinity = last[0] if last else Numbers()
     bond.save(update_fields=Numbers._fields)

@@ -3,7 +3,7 @@
 from language.dates import find_periods
 from language.embedder import Embeddings
 from language.judge import gist
-from language.labels import Deed
+from language.labels import Deed, Feeling
 from language.script import folded, language_of
 from language.terms import search_terms, term_ids
 from memories.importance import emotion_of, weigh
@@ -14,6 +14,7 @@ from memories.remember.reading import Result
 from memories.wording import has_sign
 
 NAME_LENGTH = 128
+SELF_HARM_IMPORTANCE = 7
 
 
 def draft_memory(bond: Bond, turn: Turn, proposal: Proposal, deed: Deed | None, result: Result) -> Memory:
@@ -43,7 +44,11 @@ def draft_memory(bond: Bond, turn: Turn, proposal: Proposal, deed: Deed | None, 
         touched_on=turn.at.astimezone(bond.zone).date(),
         revision=bond.revision,
     )
-    weigh(memory, consequence=proposal.importance, outlook=result.outlook, vector=result.embeddings.one(words))
+    consequence = proposal.importance
+    # Too much harm comes of missing one to leave it to a reader's judgement.
+    if turn.speaker == Speaker.PLAYER and has_sign("self_harm", folded(words)):
+        memory.feeling, consequence = Feeling.GRIEF, max(consequence, SELF_HARM_IMPORTANCE)
+    weigh(memory, consequence=consequence, outlook=result.outlook, vector=result.embeddings.one(words))
     memory.emotion = proposal.emotion or emotion_of(memory)
     return memory
 

@@ -14,6 +14,8 @@ PLAYER_CLOSENESS = 0.5
 CHARACTER_CLOSENESS = 0.35
 RARE_SHARE = 0.03
 RARE_COUNT = 3
+# One lunch is much like another, so a return to a trifle must also repeat this share of its terms.
+TRIFLE, TRIFLE_SHARE = 3, 0.25
 MOST_A_TURN = 2
 
 
@@ -33,7 +35,7 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
         needed = PLAYER_CLOSENESS if turn.speaker == Speaker.PLAYER else CHARACTER_CLOSENESS
         close = earlier & (closeness >= needed)
         if close.any():
-            close &= _shares_rare_term(index, turn)
+            close &= _words_agree(index, turn)
             ranked = index.memory_of[close][np.argsort(-closeness[close], kind="stable")]
             for key in list(dict.fromkeys(index.memories["id"][ranked].tolist()))[:MOST_A_TURN]:
                 mentions.append(Mention(memory_id=key, turn=turn, speaker=turn.speaker, at=turn.at))
@@ -54,8 +56,10 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
 _REINFORCED = ["status", "touched_on", "returns", "importance", "factors", "mentioned_at", "revision"]
 
 
-def _shares_rare_term(index: Index, turn: Turn) -> np.ndarray:
+def _words_agree(index: Index, turn: Turn) -> np.ndarray:
     terms = np.unique(term_ids(search_terms(turn.text)))
     rows, columns = index.excerpt_terms.find(terms)
     rare = np.bincount(columns, minlength=len(terms)) <= max(RARE_COUNT, RARE_SHARE * len(index.excerpts))
-    return np.bincount(rows[rare[columns]], minlength=len(index.excerpts)) > 0
+    shared = np.bincount(rows[rare[columns]], minlength=len(index.excerpts))
+    trifle = (index.memories["importance"][index.memory_of] <= TRIFLE) & (turn.speaker == Speaker.PLAYER)
+    return shared > trifle * TRIFLE_SHARE * index.excerpts["length"]

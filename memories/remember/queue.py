@@ -9,6 +9,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length, Now
 
+from characters.sql import release_connection
 from language.embedder import EmbedderError
 from language.llm import get_llm
 from memories.bonds import BondGoneError, load_bond, locked
@@ -62,6 +63,7 @@ def read_bond(bond_id: int, *, wait: bool = True) -> None:
             finally:
                 Bond.objects.filter(pk=bond_id, lease=lease).update(lease=None, leased_until=None)
         elif wait:
+            release_connection()
             time.sleep(POLL_SECONDS)
         else:
             return

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from django.db.models import OuterRef, Subquery
 
+from characters.sql import release_connection
 from language.embedder import Embeddings, get_embedder
 from language.labels import Slot
 from language.llm import Llm, LlmError, get_llm
@@ -45,7 +46,7 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
     earlier = _earlier_turns(bond, turns[0])
     facts = _known_facts(bond)
     passage = Passage(
-        cast=_cast(bond),
+        cast=cast_of(bond),
         lines=[_line(bond, turn) for turn in turns],
         earlier=[_line(bond, turn) for turn in earlier],
         facts=list(facts.values()),
@@ -71,6 +72,7 @@ def _ask_llm(bond: Bond, passage: Passage) -> list[Reading] | None:
         return None
     if time.monotonic() >= _resting_until.get(llm, 0):
         tally(game, Tally.Measure.LLM_CALLS)
+        release_connection()
         try:
             readings, tokens = llm_reader.read(passage, llm)
         except LlmError as error:
@@ -104,7 +106,7 @@ def _known_facts(bond: Bond) -> dict[int, KnownFact]:
     }
 
 
-def _cast(bond: Bond) -> Cast:
+def cast_of(bond: Bond) -> Cast:
     her = bond.character
     return Cast(
         bond.player.name, her.name, her.language, her.description, her.style, tuple(her.goals), tuple(her.concerns)

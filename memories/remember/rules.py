@@ -4,9 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 
 from language.labels import Slot
+from language.script import folded
 from language.terms import is_negated
 from memories.importance import count_returns
-from memories.models import Bond, Memory
+from memories.models import Bond, Memory, Speaker, Turn
+from memories.readers.proposals import Proposal
+from memories.wording import has_sign
 
 MAJOR_IMPORTANCE = 7
 # A character who forgot these would seem careless at any depth.
@@ -17,6 +20,24 @@ SAME_EVENT_SHARE = 0.6
 
 def is_deep_enough(bond: Bond, memory: Memory) -> bool:
     return bond.depth != Bond.Depth.MAJOR or memory.importance >= MAJOR_IMPORTANCE or memory.slot in MAJOR_SLOTS
+
+
+def only_asks(turn: Turn, proposal: Proposal) -> bool:
+    """Asking whether she remembers seeing whales is no evidence that they did."""
+    words = turn.text[proposal.span.start : proposal.span.end]
+    is_event = proposal.kind == Memory.Kind.EVENT and turn.speaker == Speaker.PLAYER
+    return (
+        is_event
+        and has_sign("reminder", folded(words))
+        and not proposal.details
+        and has_sign("question", folded(turn.text))
+    )
+
+
+def standing_for(fact: Memory) -> Memory:
+    """The fact itself or, if it did not take hold, the one that stood against it."""
+    rival = fact.replaced_by or fact.challenges
+    return rival if rival and rival.kind == Memory.Kind.FACT else fact
 
 
 def supersede(old: Memory, new: Memory) -> None:

@@ -5,21 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
-from itertools import islice
 
 from django.db import connection
 from pgvector import HalfVector
 
 from language.labels import Deed
 from language.terms import content_words, search_terms, term_ids
-from memories.erase import erase, unsay
 from memories.models import Bond, Excerpt, Memory, PlayDay, Speaker, Tally, Turn
 from memories.readers.proposals import Proposal, Reading
 from memories.relationship import record_deed, record_talk, settle
 from memories.remember.drafts import deed_carrier, draft_excerpt, draft_memory
+from memories.remember.hindsight import check_against_later_events
 from memories.remember.mentions import note_mentions
 from memories.remember.reading import Result
-from memories.remember.rules import is_deep_enough, reinforce, supersede, tells_again
+from memories.remember.rules import is_deep_enough, only_asks, reinforce, standing_for, supersede, tells_again
+from memories.remember.second_thoughts import drop_slip, forget_on_request
 from memories.tally import tally
 
 # How many of a day's latest events a new one is compared with.
@@ -34,26 +34,20 @@ def write(bond: Bond, result: Result) -> None:
     writer = _Writer(bond, result, result.fact_keys)
     talk = list(result.earlier)
     for turn, reading in zip(result.turns, result.readings, strict=True):
-        own = (t for t in reversed(talk) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation))
+        own = [t for t in reversed(talk) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)]
         if reading.forget and turn.speaker == Speaker.PLAYER:
             writer.save()
-            erase(bond, turns=[turn, *islice(own, reading.forget == "previous")])
+            forget_on_request(bond, turn, reading, own)
             return
-        if reading.mends_slip and reading.proposals and (slipped := next(own, None)):
+        if reading.mends_slip and reading.proposals and own and not turn.follows_gap:
             writer = _Writer(bond, result, writer.save())
-            _drop_slip(bond, slipped, reading, writer.fact_keys)
-        writer.add(turn, reading, question=talk[-1] if talk else None)
+            numbers = {number for proposal in reading.proposals for number in proposal.replaces}
+            replaced = {key for number, key in enumerate(writer.fact_keys) if number in numbers}
+            writer.add(turn, reading, prompt=own[0], outdates=drop_slip(bond, own[0], reading, replaced))
+        else:
+            writer.add(turn, reading, prompt=talk[-1] if talk else None)
         talk.append(turn)
     writer.save()
-
-
-def _drop_slip(bond: Bond, previous: Turn, reading: Reading, fact_keys: Sequence[int | None]) -> None:
-    """Leave only the correction. Of a line that told several things, only those that it replaces were slips."""
-    told = set(previous.excerpts.values_list("memory", flat=True))
-    numbers = {number for proposal in reading.proposals for number in proposal.replaces}
-    wrong = told & {key for number, key in enumerate(fact_keys) if number in numbers}
-    if wrong or len(told) == 1:
-        unsay(bond, [previous], memories=wrong or told)
 
 
 @dataclass
@@ -75,18 +69,20 @@ class _Writer:
     events: dict[date | None, list[Memory]] = field(default_factory=lambda: defaultdict(list))
     words_of: Callable[[str], set[str]] = field(default_factory=lambda: cache(content_words))
 
-    def add(self, turn: Turn, reading: Reading, *, question: Turn | None) -> None:
+    def add(self, turn: Turn, reading: Reading, *, prompt: Turn | None, outdates: Sequence[int] = ()) -> None:
+        """`prompt` is the line that it answers or mends. It `outdates` the facts that a mended slip had."""
         self.read.append(turn)
         deed = reading.deed if turn.speaker != Speaker.CHARACTER else None
         carrier, cause, is_news = deed_carrier(reading.proposals), None, False
         for proposal in reading.proposals:
             draft = draft_memory(self.bond, turn, proposal, deed if proposal is carrier else None, self.result)
-            memory = self._place(draft, proposal)
+            inherited = [self._load(key) for key in outdates if proposal is carrier]
+            memory = None if only_asks(turn, proposal) else self._place(draft, proposal, inherited)
             if proposal.kind == Memory.Kind.FACT:
                 self.proposed.append(memory)
             if memory:
                 excerpt = self._cite(memory, turn, proposal)
-                excerpt.question = question if proposal.answers_question else None
+                excerpt.question = prompt if proposal.answers_question or reading.mends_slip else None
                 if proposal is carrier:
                     cause, is_news = excerpt, memory is draft
         if deed:
@@ -105,16 +101,21 @@ class _Writer:
         for memory in self.changed.values():
             memory.save()
         Excerpt.objects.bulk_create(self.excerpts)
+        self._check_late_facts()
         self._mark_read()
         self._move_relationship()
         note_mentions(self.bond, self.read, self.result)
         tally(self.bond.character.game_id, Tally.Measure.WRITTEN, len(self.new))
         return [*self.fact_keys, *(fact.pk if fact else None for fact in self.proposed)]
 
-    def _place(self, draft: Memory, proposal: Proposal) -> Memory | None:
+    def _place(self, draft: Memory, proposal: Proposal, inherited: list[Memory | None]) -> Memory | None:
         """The memory that the proposal's words belong to: a known one, the draft, or none."""
-        replaced = [fact for number in proposal.replaces if (fact := self._fact(number, draft))]
+        named = [*inherited, *(self._fact(number, draft) for number in proposal.replaces)]
         same = self._same_as(draft, proposal)
+        if same and same.replaced_by and same.replaced_by.said_at < draft.said_at:  # it holds once more
+            same, named = None, [*named, same]
+        replaced = [standing_for(fact) for fact in named if fact]
+        same = same or self._suggested_already(draft, replaced)
         if same and same not in replaced:
             same.said_at = max(same.said_at, draft.said_at)
             same.tentative = same.tentative and draft.tentative
@@ -135,23 +136,31 @@ class _Writer:
 
     def _same_as(self, draft: Memory, proposal: Proposal) -> Memory | None:
         if draft.kind == Memory.Kind.FACT:
-            fact = None if proposal.repeats is None else self._fact(proposal.repeats, draft)
-            return fact if fact and fact.status in (Memory.Status.ACTIVE, Memory.Status.FADED) else None
+            return None if proposal.repeats is None else self._fact(proposal.repeats, draft)
         earlier = self._events_on(draft.occurred_on)[-RETELLING_WINDOW:]
         return next((event for event in earlier if tells_again(draft, event, self.words_of)), None)
+
+    def _suggested_already(self, draft: Memory, replaced: list[Memory]) -> Memory | None:
+        settled = [fact for fact in replaced if fact.settled]
+        waiting = self.bond.memories.filter(challenges__in=settled, kind=draft.kind, value=draft.value)
+        return self._load(waiting.values_list("pk", flat=True).first()) if settled and draft.value else None
 
     def _fact(self, number: int, draft: Memory) -> Memory | None:
         keys = self.fact_keys
         if 0 <= number < len(keys):
-            if keys[number] not in self.loaded:
-                self.loaded |= self.bond.memories.in_bulk([keys[number]])
-            fact = self.loaded.get(keys[number])
+            fact = self._load(keys[number])
         else:
             fact = self.proposed[number - len(keys)] if 0 <= number - len(keys) < len(self.proposed) else None
         # The character's word changes only what she told herself.
         if fact and (draft.speaker == Speaker.CHARACTER) != (fact.speaker == Speaker.CHARACTER):
             return None
         return fact
+
+    def _load(self, key: int | None) -> Memory | None:
+        """One instance for each stored memory, so that no change to it is lost."""
+        if key and key not in self.loaded:
+            self.loaded |= self.bond.memories.in_bulk([key])
+        return self.loaded.get(key)
 
     def _events_on(self, day: date | None) -> list[Memory]:
         if day not in self.events:
@@ -172,6 +181,13 @@ class _Writer:
         self.excerpts.append(excerpt)
         self.excerpts += [draft_excerpt(memory, turn, span, embeddings, is_detail=True) for span in proposal.details]
         return excerpt
+
+    def _check_late_facts(self) -> None:
+        told = [e for e in self.excerpts if not e.is_detail and e.memory.speaker == Speaker.PLAYER]
+        facts = [e for e in told if (e.memory.kind, e.memory.status) == (Memory.Kind.FACT, Memory.Status.ACTIVE)]
+        for excerpt in facts:
+            if self.bond.turns.filter(at__gt=excerpt.memory.said_at, pk__lt=excerpt.turn_id).exists():
+                check_against_later_events(self.bond, excerpt, self.result)
 
     def _mark_read(self) -> None:
         embeddings = self.result.embeddings

@@ -59,3 +59,11 @@ def test_a_client_cannot_farm_by_claiming_new_days(api, english):
     for player.today in range(5):
         player.say(RESCUE)
     assert numbers(english) == (DAILY_GAIN.trust, DAILY_GAIN.affinity)
+
+
+def test_an_apology_for_an_insult_taken_back_is_no_milestone(english):
+    insult = english.say(INSULT)
+    english.say(APOLOGY)
+    english.call("DELETE", f"/turns/{insult}")
+    state = english.relationship()
+    assert (state["milestones"], state["trust"], state["familiarity"]) == ([], 0, 1)

@@ -120,3 +120,28 @@ def test_a_named_session_outlasts_the_quiet(english):
     english.say("good morning", at="2026-04-06T09:00:00", session="s")
     english.say("back again", at="2026-04-06T11:00:00", session="s")
     assert len(english.recall("hm", at="2026-04-06T12:00:00")["recent"]) == 2
+
+
+def test_the_talk_about_a_blocked_line_goes_with_it(english):
+    english.call("PATCH", "/preferences", {"blocked_topics": ["health"]})
+    english.say("The doctor says my ulcer is worse.")
+    english.say("What is the number on your file?", "character")
+    english.say("70441")
+    english.say("70441, noted.", "character")
+    kept = english.say(KITE)
+    assert tables_holding("70441") == [] and english.from_turn(kept)
+
+
+def test_her_line_on_a_later_day_is_no_answer_to_a_withheld_one(english):
+    english.call("PATCH", "/preferences", {"paused": True})
+    english.say(KITE)
+    english.call("PATCH", "/preferences", {"paused": False})
+    english.today = 5
+    assert english.from_turn(english.say("I promise I will teach you to sail this summer.", "character"))
+
+
+def test_erasing_spares_a_task_that_only_shares_a_word(english):
+    english.say("I ate a sandwich at the harbour.")
+    english.tool("task_create", task_id="hunt", description="Find the smuggler hiding at the harbour")
+    english.call("DELETE", f"/memories/{english.memories()[0]['id']}")
+    assert english.recall("hm")["tasks"]

@@ -15,7 +15,7 @@ def told(english, monkeypatch):
     def tell(text, *, speaker="player", reading=None, **fields):
         fact = {"kind": "fact", "about": "player", "act": Act.FACT, "importance": 5, "slot": Slot.HOME} | fields
         proposal = Proposal(span=Span(0, len(text), f"Told: {text}"), **fact)
-        monkeypatch.setattr(builtin, "read", lambda *_: [Reading((proposal,), **reading or {})])
+        monkeypatch.setattr(builtin, "read", lambda *_: [Reading(**{"proposals": (proposal,)} | (reading or {}))])
         return english.say(text, speaker)
 
     return tell
@@ -140,3 +140,67 @@ def test_the_games_own_write_keeps_its_wording_and_importance(english):
     memory = english.call("POST", "/memories", body)
     assert (memory["text"], memory["importance"], memory["origin"]) == (body["text"], 9, "game")
     assert holding("wyrm", english.recall("Who killed the wyrm?")["memories"])
+
+
+def test_asking_twice_to_forget_takes_nothing_more(english, told):
+    told("Saltmarsh")
+    told("safe code 40417")
+    told("sigh", kind="event", reading={"proposals": ()})
+    for _ in range(2):
+        told("do not keep that", reading={"forget": "previous"})
+    assert statuses(english) == {"Saltmarsh": "active"} and tables_holding("40417") == []
+
+
+def test_a_request_about_what_comes_next_spares_what_came_before(english, told):
+    told("Saltmarsh")
+    told("do not keep what I am about to say", reading={"forget": "previous"})
+    assert statuses(english) == {"Saltmarsh": "active"}
+
+
+def test_a_mended_move_still_outdates_the_old_home_and_erases_with_its_slip(english, told):
+    told("lives in Leeds")
+    told("lives in York at 40417", replaces=(0,))
+    told("lives in Bath at 40417", replaces=(0,), reading={"mends_slip": True})
+    assert statuses(english) == {"lives in Leeds": "outdated", "lives in Bath at 40417": "active"}
+    english.call("DELETE", f"/memories/{english.facts()[0]['id']}")
+    assert tables_holding("40417") == [] and english.facts()[0]["tentative"]
+
+
+def test_a_correction_that_stands_for_nothing_keeps_the_first_line(english, told):
+    told("diagnosed with lupus on Monday", slot=Slot.CONDITION)
+    told("meant Tuesday", kind="event", act=Act.EVENT, slot=None, reading={"mends_slip": True})
+    assert len(english.memories()) == 2
+
+
+def test_a_contradiction_said_twice_is_one_suggestion(english, told):
+    told("Saltmarsh")
+    english.call("PATCH", f"/memories/{english.memories()[0]['id']}", {"locked": True})
+    for english.today in (1, 2):
+        told("Kettle Bay", value="Kettle Bay", replaces=(0,))
+    assert [len(s["sources"]) for s in english.call("GET", "/suggestions")["results"]] == [2]
+
+
+def test_a_late_batch_that_repeats_itself_does_not_win(english):
+    english.say("I live in Kettle Bay.", at=on_day(30))
+    english.post([{"speaker": "player", "text": "I live in Saltmarsh.", "at": on_day(day)} for day in (0, 1)])
+    assert holding("Kettle", english.facts()) == english.facts() != []
+
+
+def test_a_late_fact_is_ended_by_what_was_said_after_it(english):
+    english.say("We broke up last night, I'm single now.", at=on_day(30))
+    english.say("I have a girlfriend called Noor.", at=on_day(0))
+    assert holding("Noor", english.facts("outdated"))
+
+
+def test_self_harm_is_painful_whatever_the_reader_thinks(english, told):
+    told("I used to cut myself", kind="event", act=Act.EVENT, slot=None, importance=2)
+    english.today = 3
+    (memory,) = english.recall("I cut myself some bread.")["memories"]
+    assert memory["importance"] >= 7 and memory["mention"] == "background"
+
+
+def test_a_correction_drops_the_old_place_and_is_private(english):
+    english.say("The player fainted at the Gull Inn.", "narrator", place="Gull Inn")
+    text = "The player fainted at home, from epilepsy."
+    assert english.call("PATCH", f"/memories/{english.memories()[0]['id']}", {"text": text})["place"] is None
+    assert "epilepsy" not in str(english.recall("Who fainted?", public=True))
