@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", nargs="*", choices=PARTS, default=PARTS, help="what to train; with none, only report")
     parser.add_argument("--into", type=Path, default=WEIGHTS, help="the folder for the weights")
-    parser.add_argument("--passes", type=int, default=12, help="of the encoder over the examples")
+    parser.add_argument("--passes", type=int, default=9, help="of the encoder over the examples")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()

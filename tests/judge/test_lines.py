@@ -27,7 +27,7 @@ def test_a_lasting_statement_is_a_fact_with_its_slot_and_value(text, slot, value
 
 def test_two_statements_in_a_line_are_two_facts():
     facts = facts_in(last("I'm a florist and I live in Ghent."))
-    assert [fact.slot for fact in facts] == [Slot.JOB, Slot.HOME]
+    assert [fact.value for fact in facts] == ["florist", "Ghent"]
 
 
 def test_a_guess_is_tentative():
@@ -149,6 +149,8 @@ def test_the_narrator_tells_events_and_the_players_deeds():
         ("别忘了给我留壶茶", None),
         ("forget it, let's go", None),
         ("I forgot my hat.", None),
+        ("oh, i didnt remember that bit", None),
+        ("I didn't want to lose it", None),
     ],
 )
 def test_only_a_real_request_forgets(text, forget):

@@ -1,5 +1,6 @@
 """The reader that needs no LLM. `language.judge` makes the judgements, and `language.retell` the wording."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -10,6 +11,7 @@ from language.judge.lines import Judged, judge_lines
 from language.judge.network import own_embeddings
 from language.judge.slips import mend
 from language.labels import Act, Deed
+from language.script import folded
 from language.terms import search_terms
 from memories.readers.builtin.drafts import Draft, draft
 from memories.readers.builtin.ledger import Ledger
@@ -26,6 +28,16 @@ SURE_OF_SLIP = 0.7
 SLIP_REACH = 2
 # The character's sentence is an echo when this share of its terms come from the player's line before.
 ECHO = 0.6
+# A correction with fewer terms than this cannot stand in for the whole line before.
+RESTATED_TERMS = 3
+
+# Erasing cannot be undone, so the judge's word is not enough: the line must speak of keeping or dropping something.
+_OF_KEEPING = re.compile(
+    r"[忘记删存抹]|[没未](?:说|提|听|讲)|forget|remember|memory|delete|erase|wipe|save|store|record|keep|retain|scratch|strike|unhear"
+)
+_OWN_MEMORY = re.compile(
+    r"\bi (?:\w+ )?(?:(?:did|do|ca|could)n'?t remember|forg[eo]t)|我(?:都|也|又)?(?:不记得|没记住|忘)"
+)
 
 
 def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
@@ -70,7 +82,8 @@ def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledge
         drafts = [made for made in drafts if not _echoes(line.text, made, before[-1].text)]
     deed, doer = _deed(judged, drafts) if by_player else (None, None)
     proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
-    return Reading(settle(ledger, line.text, drafts, proposals), deed, mends_slip=slip and bool(proposals))
+    restates = slip and any(made.kind == "fact" or len(search_terms(line.text)) >= RESTATED_TERMS for made in drafts)
+    return Reading(settle(ledger, line.text, drafts, proposals), deed, mends_slip=restates)
 
 
 def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | None]:
@@ -92,6 +105,8 @@ def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | Non
 
 def _forget(judged: Judged) -> Literal["this", "previous"] | None:
     text = judged.text
+    if not _OF_KEEPING.search(_OWN_MEMORY.sub("", folded(text))):
+        return None
     asked = [judged.whole] if judged.is_remark else [judged.verdict(*s) for s in sentences(text)]
     if all(verdict.chance(Act.FORGET) < SURE_OF_FORGET for verdict in asked):
         return None
