@@ -5,13 +5,18 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpcore2
 import pytest
 
 MODEL = "scripted"
 KEY = "scripted-key"
 USAGE = {"prompt_tokens": 30, "completion_tokens": 12, "total_tokens": 42}
+
+# Each test makes a client, which would read all the system's certificates again.
+shared_ssl_context = cache(httpcore2.default_ssl_context)
 
 
 @dataclass
@@ -156,6 +161,7 @@ def llm(monkeypatch):
         for name, value in {"URL": server.url, "MODEL": MODEL, "KEY": KEY}.items():
             monkeypatch.setenv(f"JIDE_LLM_{name}", value)
         monkeypatch.setattr("language.llm.client.FIRST_PAUSE_SECONDS", 0.002)
+        monkeypatch.setattr(httpcore2, "default_ssl_context", shared_ssl_context)
         yield server
         server.closing.set()
         server.shutdown()

@@ -47,7 +47,8 @@ def overridden(bond: Bond, notes: Sequence[Info]) -> dict[Info, Memory]:
     with _guard:
         verdicts = {note: _verdicts[key] for note, key in keys.items() if key in _verdicts}
     if unknown := [note for note in keys if note not in verdicts]:
-        fresh = {note: fact and fact.pk for note, fact in _weighed(bond, unknown, list(facts.values())).items()}
+        weighed = _weighed(bond, unknown, list(facts.values()))
+        fresh = {note: fact.pk if fact else None for note, fact in weighed.items()}
         with _guard:
             _verdicts.update({keys[note]: verdict for note, verdict in fresh.items()})
         verdicts |= fresh

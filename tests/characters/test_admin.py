@@ -142,6 +142,12 @@ def test_deleting_a_played_character_takes_an_administrator_and_shows_counts(des
     assert not Bond.objects.exists() and tables_holding("walnuts") == tables_holding("keep a gull") == []
 
 
+def test_deleting_a_game_takes_the_history_of_its_palaces(api, admin_client, odile):
+    odile.add("I keep a gull.")
+    admin_client.post(f"/admin/characters/game/{api.game.pk}/delete/", {"post": "yes"})
+    assert not Character.history.exists() and not PalaceEntry.history.exists()
+
+
 def test_a_new_user_gets_roles_and_games(api, admin_client):
     install_roles()
     passwords = dict.fromkeys(["password1", "password2"], "a long password")
