@@ -9,11 +9,12 @@ import numpy as np
 from language.dates import Period, find_game_days, find_periods
 from language.embedder import Embeddings
 from language.judge import Gist, gist
-from language.labels import Intent
+from language.labels import Intent, Topic
 from language.script import HAN, folded
 from language.terms import TermIds, search_terms, term_ids
 from language.vectors import Vector, unit
 from memories.models import Bond, Speaker, Turn
+from memories.recall.slots import slots_asked_for
 from memories.wording import has_sign, sign
 
 # A follow-up leans on this many turns before it, each counting this much of the one after.
@@ -22,6 +23,7 @@ FOLLOWED_DECAY = 0.7
 FOLLOWED_LENGTH = 300
 CHARACTER_WEIGHT = 0.5
 MOST_TERMS = 400
+LIKELY_TOPIC = 0.3
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class Cue:
     # It is in the past tense; or it plainly asks how things used to be.
     looks_back: bool
     asks_former: bool
+    # It suggests doing something now, on these topics.
+    proposes: bool
+    proposed: set[Topic]
+    # For a question: see `slots_asked_for`.
+    slots: np.ndarray | None
 
 
 def understand(
@@ -70,6 +77,7 @@ def understand(
     plain = folded(text)
     is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or has_sign("question", plain)
     whose, names_whose = _whose(named, plain) if is_question else (None, False)
+    hungry = sense.intent != Intent.RECOLLECTION and has_sign("hunger", plain)
     return Cue(
         gist=sense,
         at=at,
@@ -84,7 +92,14 @@ def understand(
         asks_when=has_sign("when", plain),
         looks_back=bool(periods) or has_sign("past", plain) or has_sign("former", plain),
         asks_former=has_sign("former", plain),
+        slots=slots_asked_for(vector, embeddings.embedder) if is_question else None,
+        proposes=hungry or sense.intent == Intent.PROPOSAL,
+        proposed=likely_topics(sense) | ({Topic.FOOD} if hungry else set()),
     )
+
+
+def likely_topics(sense: Gist) -> set[Topic]:
+    return {topic for topic, chance in sense.topics.items() if chance >= LIKELY_TOPIC}
 
 
 def _weighted(text: str, share: float) -> dict[str, float]:

@@ -15,7 +15,7 @@ from memories.recall.ranking import Explanation, Ranked
 SAY_WHEN_ASKED = 0.36
 SAY_UNASKED = 0.45
 # And it must be nearly as good as the best.
-SAY_MARGIN = 3.0
+SAY_MARGIN = 2.5
 MOST_SAID_UNASKED = 2
 GRAVE_IMPORTANCE = 6
 JUST_MENTIONED = timedelta(hours=6)
@@ -105,17 +105,22 @@ def is_vague(found: list[Found], cue: Cue) -> bool:
 
 def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) -> None:
     """`own_turn` is the id of the line itself, if it was posted before the recall."""
+    for item in found:
+        item.say = item.ranked.bears_on_moment and not item.is_painful and not _just_mentioned(item.memory, cue)
     if cue.gist.intent == Intent.SMALL_TALK or is_vague(found, cue):
         return
     others = [item for item in found if own_turn is None or {words.source for words in item.words} != {own_turn}]
     best = max((item.ranked.explanation.relevance for item in others), default=0)
     for item in others:
-        match, memory = item.ranked.explanation, item.memory
-        mentioned = memory.mentioned_at or (memory.said_at if memory.speaker == Speaker.CHARACTER else None)
-        close = match.relevance >= best - SAY_MARGIN
-        if cue.is_question and close and match.strength >= (SAY_UNASKED if item.is_painful else SAY_WHEN_ASKED):
+        match = item.ranked.explanation
+        if match.relevance < best - SAY_MARGIN:
+            continue
+        if cue.is_question and match.strength >= (SAY_UNASKED if item.is_painful else SAY_WHEN_ASKED):
             item.say = True
-        elif not item.is_painful and not (mentioned and abs(cue.at - mentioned) < JUST_MENTIONED):
-            room = sum(other.say for other in others) < MOST_SAID_UNASKED
-            needed = item.ranked.bears_on_moment and cue.gist.intent == Intent.PROPOSAL
-            item.say = needed or (room and close and match.strength >= SAY_UNASKED)
+        elif match.strength >= SAY_UNASKED and not item.is_painful and not _just_mentioned(item.memory, cue):
+            item.say = item.say or sum(other.say for other in others) < MOST_SAID_UNASKED
+
+
+def _just_mentioned(memory: Memory, cue: Cue) -> bool:
+    mentioned = memory.mentioned_at or (memory.said_at if memory.speaker == Speaker.CHARACTER else None)
+    return mentioned is not None and abs(cue.at - mentioned) < JUST_MENTIONED

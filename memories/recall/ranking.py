@@ -15,13 +15,16 @@ from memories.recall.loading import SPEAKERS, STATUSES
 from memories.recall.signals import signals_of
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
-PROFILES = {Character.Profile.COMPANION: (1.2, 0.2), Character.Profile.CASUAL: (0.5, 1.2)}
+PROFILES = {Character.Profile.COMPANION: (1.5, 0.2), Character.Profile.CASUAL: (0.5, 1.5)}
 # In days of play.
 RECENCY_HALF_LIFE = 7
 # From this importance up, a memory counts as ever more recent, so that nothing new buries it.
 TIMELESS_FROM = 6
 # A vague line says little of its subject, so the weighty and the recent decide.
 VAGUE_LEANING = 4.0
+
+# For a fact of the kind that a question asks for, times the question's likeness to one of the models.
+SLOT_RELEVANCE, SLOT_STRENGTH = 5.0, 0.7
 
 FADED_PENALTY = 0.3
 # A faded memory needs this strength, or less if the player is asking, and must be nearly as relevant as the best.
@@ -68,6 +71,7 @@ def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bo
     signals = signals_of(index, cue)
     matches = signals.relevance(index)
     relevance, strength = _best_of(index, matches), _best_of(index, signals.strength)
+    _answer_slots(memories, cue, relevance, strength)
     if not cue.asks_former:
         _hand_down(memories, relevance, strength)
     allowed = _allowed(memories, cue, relevance, strength, public=public)
@@ -98,6 +102,14 @@ def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bo
         )
         for row, (score, *why) in zip(best.tolist(), parts.round(3).T.tolist(), strict=True)
     ]
+
+
+def _answer_slots(memories: np.ndarray, cue: Cue, relevance: np.ndarray, strength: np.ndarray) -> None:
+    if cue.slots is not None and cue.slots.any():
+        theirs = memories["about_player"] != (cue.whose == Speaker.CHARACTER)
+        likeness = cue.slots[memories["slot"]] * theirs
+        relevance += SLOT_RELEVANCE * likeness
+        np.maximum(strength, SLOT_STRENGTH * likeness, out=strength)
 
 
 def _allowed(

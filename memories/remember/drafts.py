@@ -3,13 +3,14 @@
 from language.dates import find_periods
 from language.embedder import Embeddings
 from language.judge import gist
-from language.labels import Deed, Feeling
+from language.labels import Deed, Feeling, Slot, Topic
 from language.script import folded, language_of
 from language.terms import search_terms, term_ids
 from memories.importance import emotion_of, weigh
 from memories.models import Bond, Excerpt, Memory, Speaker, Turn
 from memories.readers.proposals import Proposal, Span
-from memories.recall.bearing import CAUTIONS, LIKELY_TOPIC
+from memories.recall.bearing import CAUTIONS
+from memories.recall.cue import likely_topics
 from memories.remember.reading import Result
 from memories.wording import has_sign
 
@@ -55,12 +56,15 @@ def draft_memory(bond: Bond, turn: Turn, proposal: Proposal, deed: Deed | None, 
 
 def _topics(proposal: Proposal, embeddings: Embeddings) -> list[str]:
     """An allergy is a matter of health, but what it is to decides when it matters: shellfish, at dinner."""
-    topics = list(proposal.topics)
+    matters: set[Topic] = set()
     if proposal.slot in CAUTIONS and proposal.value:
-        chances = gist(proposal.value, embeddings).topics
-        likeliest = max(chances, key=chances.__getitem__)
-        topics[:0] = [likeliest] * (chances[likeliest] >= LIKELY_TOPIC)
-    return list(dict.fromkeys(topics))
+        matters = likely_topics(gist(proposal.value, embeddings))
+    # A needless warning costs less than a missed one, so an allergy is to food unless it plainly is not.
+    if proposal.slot == Slot.DIET or (
+        proposal.slot == Slot.ALLERGY and not has_sign("not_food", folded(proposal.value))
+    ):
+        matters.add(Topic.FOOD)
+    return list(dict.fromkeys([*sorted(matters), *proposal.topics]))
 
 
 def draft_excerpt(memory: Memory, turn: Turn, span: Span, embeddings: Embeddings, *, is_detail: bool) -> Excerpt:

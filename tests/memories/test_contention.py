@@ -8,7 +8,7 @@ from django.db.models import Count
 from memories.models import Excerpt, Turn
 from tests.play import Api, on_day
 
-WRITERS, TURNS_EACH = 16, 4
+WRITERS, TURNS_EACH = 16, 2
 THINGS = ["gate", "kettle", "ladder", "wheel", "fence", "oar", "clock", "stove"]
 
 

@@ -63,10 +63,20 @@ def test_a_loss_is_said_only_when_asked_about(chinese):
     assert said(chinese.recall("还记得我外公去世的事吗"))
 
 
-def test_an_allergy_comes_up_when_dinner_is_proposed(harbour):
+@pytest.mark.parametrize("line", ["Let's go out for dinner tonight.", "I'm starving", "今晚吃什么好？"])
+def test_an_allergy_comes_up_when_dinner_is_proposed(harbour, line):
     harbour.say("I'm allergic to shellfish.")
+    harbour.say("I'm also allergic to penicillin.")
     harbour.today += 1
-    assert "shellfish" in " ".join(said(harbour.recall("Let's go out for dinner tonight.")))
+    (warning,) = said(harbour.recall(line))
+    assert "shellfish" in warning
+
+
+@pytest.mark.parametrize(("question", "answer"), [("what line of work am i in?", "nurse"), ("我养的是什么宠物", "cat")])
+def test_a_question_for_a_kind_of_fact_needs_no_shared_word(harbour, question, answer):
+    for harbour.today, line in enumerate(("I'm a nurse.", "I live in Bath.", "I have a ginger cat."), 6):
+        harbour.say(line)
+    assert answer in said(harbour.recall(question))[0]
 
 
 def test_an_outdated_fact_answers_only_for_the_past(english):
@@ -116,11 +126,12 @@ def test_a_public_scene_has_only_what_the_narrator_told(harbour):
 
 
 def test_the_profile_decides_between_weight_and_freshness(api, english):
-    english.say("hi")
-    for importance, text in ((6, "The player visited the old mill."), (3, "The player visited the new mill.")):
-        english.call("POST", "/memories", {"kind": "event", "text": text, "importance": importance})
-    english.bond.memories.filter(importance=6).update(touched_on="2026-01-01")
-    english.post([{"speaker": "player", "text": "hi", "at": on_day(day)} for day in range(1, 20)])
+    for day, importance, text in (
+        (0, 6, "The player visited the old mill."),
+        (20, 3, "The player visited the new mill."),
+    ):
+        english.call("POST", "/memories", {"kind": "event", "text": text, "importance": importance, "at": on_day(day)})
+    english.post([{"speaker": "player", "text": "hi", "at": on_day(day)} for day in range(1, 21)])
 
     def best(profile):
         api.character("wren", name="Wren", profile=profile)

@@ -60,6 +60,16 @@ def test_a_paraphrase_reinforces_and_confirms(english, told):
     assert not fact["tentative"] and fact["factors"]["returns"] > 1
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "statuses"),
+    [("我住在芦花荡", "我住在石桥镇", ["outdated", "active"]), ("我对荞麦过敏", "我对头孢过敏", ["active", "active"])],
+)
+def test_the_same_words_with_another_value_are_no_repeat(chinese, first, second, statuses):
+    for chinese.today, line in enumerate((first, second)):
+        chinese.say(line)
+    assert [memory["status"] for memory in chinese.memories()] == statuses
+
+
 def test_a_doubtful_statement_outdates_nothing(english, told):
     told("Saltmarsh")
     told("perhaps Harrow", tentative=True, replaces=(0,))
