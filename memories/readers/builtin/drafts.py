@@ -10,7 +10,7 @@ from language.judge.lines import Judged, Verdict
 from language.labels import Act, Deed
 from language.retell import subject_of
 from language.terms import search_terms
-from memories.readers.builtin.pieces import EVENT_ACTS, HAPPENINGS, STATING, Piece, is_note, other_pieces, stated_pieces
+from memories.readers.builtin.pieces import HAPPENINGS, STATING, Piece, is_note, other_pieces, stated_pieces
 
 # A fact below this is tentative.
 FIRM_FACT = 0.6

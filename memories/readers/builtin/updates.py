@@ -23,7 +23,7 @@ MAY_END = 0.015
 SURELY_ENDS = 0.5
 LIKELY_IF_ENDING = 0.2
 # Losing a true fact is the worst mistake, so replacing needs most confidence, unless the slot holds one value.
-REPLACES = 0.55
+REPLACES = 0.45
 REPLACES_IN_LONG_LINE = 0.7
 NEVER = 2.0
 # With this range of facts in the running, it needs up to this much more, by how many things tie the line to the fact.
