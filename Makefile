@@ -10,7 +10,7 @@ run: install
 	exec $(BIN)/jide up --demo $(ARGS)
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: install
 	$(BIN)/ruff format --check .

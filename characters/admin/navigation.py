@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 
 def design_groups(request: HttpRequest) -> list[dict[str, Any]]:
-    return _group(
+    return sidebar_group(
         request,
         _("Design"),
         ("characters.character", _("Characters"), "theater_comedy"),
@@ -19,7 +19,7 @@ def design_groups(request: HttpRequest) -> list[dict[str, Any]]:
 
 
 def account_groups(request: HttpRequest) -> list[dict[str, Any]]:
-    return _group(
+    return sidebar_group(
         request,
         _("Accounts"),
         ("auth.user", _("Users"), "person"),
@@ -28,7 +28,7 @@ def account_groups(request: HttpRequest) -> list[dict[str, Any]]:
     )
 
 
-def _group(request: HttpRequest, title: str, *lists: tuple[str, str, str]) -> list[dict[str, Any]]:
+def sidebar_group(request: HttpRequest, title: str, *lists: tuple[str, str, str]) -> list[dict[str, Any]]:
     """The lists that the user may open, each given as (model, title, icon); no group if there are none."""
     items = [
         {"title": name, "icon": icon, "link": reverse(f"admin:{model.replace('.', '_')}_changelist")}

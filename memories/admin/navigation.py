@@ -4,11 +4,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from characters.admin.navigation import _group
+from characters.admin.navigation import sidebar_group
 
 
 def sidebar_groups(request: HttpRequest) -> list[dict[str, Any]]:
-    groups = _group(
+    groups = sidebar_group(
         request,
         _("Operations"),
         ("characters.game", _("Games"), "sports_esports"),

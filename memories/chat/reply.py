@@ -7,8 +7,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from threading import BoundedSemaphore
 
-from django.db import connection
-
+from characters.sql import release_connection
 from language.llm import Llm
 from memories.chat import upstream
 from memories.chat.calls import Toolbox, add_delta
@@ -101,13 +100,13 @@ class Reply:
             finally:
                 self._count(Tally.Measure.LLM_CALLS, self._calls)
                 self._count(Tally.Measure.LLM_TOKENS, self._usage["total_tokens"])
-                _release_connection()
+                release_connection()
         finally:
             _seats.release()
 
     def _ask(self) -> Generator[Json, None, None]:
         """One round's chunks, or its one completion."""
-        _release_connection()
+        release_connection()
         self._calls += 1
         body = self._request.options | {"model": self._llm.model, "messages": self._messages}
         body = self._tools.offered(body, last_round=self._tools.rounds >= TOOL_ROUNDS)
@@ -173,9 +172,3 @@ class Reply:
 
     def _count(self, measure: Tally.Measure, count: int) -> None:
         tally(self._attempt.bond.character.game_id, measure, int(count))
-
-
-def _release_connection() -> None:
-    """Back to the pool, for as long as the model takes."""
-    if not connection.in_atomic_block:
-        connection.close()

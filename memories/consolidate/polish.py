@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from pydantic import BaseModel
 
+from characters.sql import release_connection
 from language.dates import Anchor, Viewpoint, find_mentions
 from language.embedder import get_embedder
 from language.llm import LlmError, get_llm
@@ -89,6 +90,7 @@ def _polish(bond: Bond, keys: list[int], deadline: float) -> None:
         return
     asked = [{"group": number, "events": told[-EVENTS_SHOWN:]} for number, (_, told) in enumerate(groups)]
     tally(game, Tally.Measure.LLM_CALLS)
+    release_connection()
     answer = llm.ask(_INSTRUCTIONS, json.dumps(asked, ensure_ascii=False), Summaries, deadline=deadline)
     tally(game, Tally.Measure.LLM_TOKENS, answer.tokens)
     offered = {summary.group: summary.text.strip().rstrip(".。") for summary in answer.value.summaries}

@@ -73,7 +73,7 @@ def plan_erasure(
     plan.triples = [
         t for t in bond.triples.defer("vector") if t in triples or echoes.in_note(t.embedded_text(), t.object)
     ]
-    plan.tasks = [t for t in bond.tasks.all() if t in tasks or echoes.in_note(t.words)]
+    plan.tasks = [t for t in bond.tasks.all() if t in tasks or echoes.in_note(t.words, t.description)]
     undone = Q(excerpt__in=plan.excerpts) | Q(turn__in=turns)
     plan.changes = list(bond.changes.filter(undone).exclude(cause=RelationshipChange.TALK).select_related("excerpt"))
 

@@ -10,12 +10,15 @@ from memories.bonds import locked, reshape
 from memories.erase.rebuild import rebuild, recount
 from memories.models import Bond, Excerpt, Memory, Mention, RelationshipChange, Speaker, Turn
 from memories.relationship import settle
+from memories.working.undo import undo_tool_calls
 
 
 def take_back_turn(bond: Bond, turn_id: str) -> None:
     """Lock the bond and take back the turn with this id."""
     with locked(bond):
-        take_back(bond, [get_object_or_404(bond.turns, external_id=turn_id)])
+        turn = get_object_or_404(bond.turns, external_id=turn_id)
+        undo_tool_calls(bond, turn_id)
+        take_back(bond, [turn])
 
 
 def take_back(bond: Bond, turns: Collection[Turn]) -> None:

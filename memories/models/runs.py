@@ -10,8 +10,6 @@ from characters.models import Character, Game
 from memories.models.bond import Bond
 from memories.models.turn import Turn
 
-__all__ = ["AccessRecord", "Heartbeat", "OutlookMark", "Run", "RunItem", "SetAsideTurn"]
-
 
 class Run(models.Model):
     """Consolidation of some of a game's bonds."""

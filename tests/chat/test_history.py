@@ -3,8 +3,6 @@
 import openai
 import pytest
 
-from memories.bonds import locked
-from memories.working.undo import undo_tool_calls
 from tests.chat.talk import assistant, commit, notes, states, system, user
 from tests.play import tables_holding
 from tests.scripted_llm import Reply
@@ -66,8 +64,6 @@ def test_a_swipe_undoes_the_tool_calls(wren, darts):
 def test_taking_back_the_last_line_or_reply_undoes_the_tool_calls(wren, darts, said, score):
     bond = wren.play.bond
     turn = bond.turns.get(text__startswith=said).external_id
-    with locked(bond):
-        undo_tool_calls(bond, turn)
     wren.play.call("DELETE", f"/turns/{turn}")
     assert notes(wren.play) == [("score", "is", score)]
     assert ("tea" in states(wren.play)) == (score == "one-nil")

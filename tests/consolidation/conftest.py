@@ -1,7 +1,5 @@
 import pytest
 
-from tests.scripted_llm import llm  # noqa: F401
-
 
 @pytest.fixture
 def at_once(monkeypatch):

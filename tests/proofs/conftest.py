@@ -1,1 +1,0 @@
-from tests.scripted_llm import llm  # noqa: F401
