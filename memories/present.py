@@ -79,8 +79,8 @@ def in_full(memories: Sequence[Memory]) -> list[MemoryInFull]:
     """With their original words, in two queries however many there are."""
     excerpts = defaultdict(list)
     words = Excerpt.objects.filter(memory__in=memories).order_by("said_at", "turn", "start")
-    for key, *fields in words.values_list("memory", "text", "turn__external_id", "said_at"):
-        excerpts[key].append(ExcerptOut(*fields))
+    for key, text, turn, at in words.values_list("memory", "text", "turn__external_id", "said_at"):
+        excerpts[key].append(ExcerptOut(text, turn, at))
     linked = {key for memory in memories for key in (memory.replaced_by_id, memory.challenges_id) if key}
     uids: dict[int | None, UUID] = dict(Memory.objects.filter(pk__in=linked).values_list("pk", "uid"))
     return [

@@ -86,7 +86,8 @@ def _store(bond: Bond, turns: Sequence[NewTurn], dropped: list[bool], from_clien
 
     state = [getattr(bond, name) for name in _MOVED_BY_TURNS]
     fresh: list[Turn] = []
-    edited, withheld = [], []
+    edited: list[Turn] = []
+    withheld: list[uuid.UUID] = []
     for name, (turn, digest, drop) in batch.items():
         old = stored.get(name)
         if old and old.digest == digest:

@@ -5,13 +5,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from timezone_field import TimeZoneField
 
 from characters.models import Language
 from memories.api.access import PlayerView
 from memories.api.fields import Body, label
 from memories.bonds import save_player
 from memories.erase import erase_player
-from memories.models import Player
 
 
 class PlayerSerializer(Body):
@@ -22,7 +22,7 @@ class PlayerSerializer(Body):
 
     def validate_timezone(self, name: str) -> ZoneInfo:
         try:
-            return Player._meta.get_field("timezone").clean(name, None)
+            return TimeZoneField().clean(name, None)
         except (ValidationError, ValueError, OSError):
             raise serializers.ValidationError("Give an IANA time zone, such as Asia/Shanghai.") from None
 

@@ -25,7 +25,7 @@ class TurnSerializer(Body):
 
 
 class TurnsSerializer(Body):
-    turns = serializers.ListSerializer(child=TurnSerializer(), max_length=MAX_TURNS)  # type: ignore[call-arg]
+    turns = serializers.ListField(child=TurnSerializer(), max_length=MAX_TURNS)
     wait = serializers.BooleanField(default=False)
 
     def validate_turns(self, turns: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -109,7 +109,7 @@ def _weighted(text: str, share: float) -> dict[str, float]:
 
 def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:
     """Which of the two speakers the text names, and the text without them: their names are in every conversation."""
-    named = []
+    named: list[str] = []
     for speaker, name in ((Speaker.PLAYER, bond.player.name), (Speaker.CHARACTER, bond.character.name)):
         forms = [re.escape(form) for form in dict.fromkeys([name, *name.split()]) if len(form) > 1]
         if forms:

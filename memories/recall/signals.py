@@ -190,7 +190,7 @@ def _idf(having: np.ndarray, among: int) -> np.ndarray:
 
 
 def _saturated(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    usual = max(float(lengths.sum()) / max(np.count_nonzero(lengths), 1), 1.0)
+    usual = max(float(lengths.sum()) / max(int(np.count_nonzero(lengths)), 1), 1.0)
     return (SATURATION + 1) * counts / (counts + SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE / usual * lengths))
 
 

@@ -134,7 +134,8 @@ def _note(bond: Bond, batch: QuerySet[Turn], **fields: object) -> None:
 def _next_turns(bond: Bond) -> list[Turn]:
     unread = bond.turns.filter(state=Turn.State.UNREAD).order_by("id")
     sizes = unread.values_list("pk", "attempts", Length("text"))[: LLM_BATCH_TURNS if get_llm() else BATCH_TURNS]
-    chosen, length = [], 0
+    chosen: list[int] = []
+    length = 0
     for key, attempts, size in sizes:
         length += size
         if chosen and (attempts or length > BATCH_LENGTH):

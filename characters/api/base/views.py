@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
 
@@ -37,12 +38,12 @@ class GameView(GenericAPIView):
             raise Http404("No such character.")
         return character
 
-    def valid(self, serializer: type[BaseSerializer], data: Any = None) -> Any:
+    def valid(self, serializer: Callable[[], BaseSerializer], data: Any = None) -> Any:
         """The checked request body, or `data`."""
         return _built(serializer).run_validation(self.request.data if data is None else data)
 
 
 @cache
-def _built(serializer: type[BaseSerializer]) -> BaseSerializer:
+def _built(serializer: Callable[[], BaseSerializer]) -> BaseSerializer:
     """Building a serializer copies all its fields, and checking with one changes nothing in it."""
     return serializer()
