@@ -11,7 +11,10 @@ from django.db.models.base import ModelState
 
 
 class Query:
-    """SQL whose `{columns}` become one instance of each model, or None where an outer join found no row."""
+    """SQL whose `{columns}` become one instance of each model, or None where an outer join found no row.
+
+    Any columns after those follow as they are.
+    """
 
     def __init__(self, sql: str, *, skip: tuple[str, ...] = (), **aliases: type[models.Model]) -> None:
         self._shapes = [_Shape(model, skip) for model in aliases.values()]
@@ -27,7 +30,7 @@ class Query:
             end = start + len(shape.fields)
             instances.append(shape.instance(list(row[start:end])))
             start = end
-        return instances
+        return [*instances, *row[start:]]
 
 
 def rows(sql: str, parameters: Mapping[str, Any]) -> list[tuple]:

@@ -41,6 +41,7 @@ def convert(checkpoint: Path, target: Path, changes: Path | None = None) -> None
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
+    (target / "vocabulary.json").write_text('["0"]')  # loaded in full, it would take 20 MB for nothing
 
     shutil.copyfile(checkpoint / "tokenizer.json", target / "tokenizer.json")
     pooling = json.loads((checkpoint / "1_Pooling/config.json").read_bytes())

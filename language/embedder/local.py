@@ -5,21 +5,17 @@ import json
 import os
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from language.embedder.base import Embedder
 from language.embedder.errors import EmbedderError
+from language.embedder.runtime import BATCH_TOKENS, Runtime
 from language.embedder.tokenizer import load_tokenizer
 from language.vectors import Vectors, unit
-
-# Padded tokens per forward pass: small enough that a recall never waits long behind a batch.
-BATCH_TOKENS = 384
 
 
 def converted_model(name: str) -> Path:
@@ -30,17 +26,24 @@ def converted_model(name: str) -> Path:
         identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime}"
     target = models / f"{Path(name).name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
     if not target.exists():
-        from language.embedder.convert import convert
-
-        checkpoint = Path(name) if Path(name).is_dir() else _download(name)
-        models.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=models) as scratch:
-            draft = Path(scratch, "model")
-            draft.mkdir()
-            convert(checkpoint, draft)
-            if not target.exists():  # another process may have finished first
-                draft.rename(target)
+        make_model(target, checkpoint_of(name))
     return target
+
+
+def make_model(target: Path, checkpoint: Path, changes: Path | None = None) -> None:
+    from language.embedder.convert import convert
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        draft = Path(scratch, "model")
+        draft.mkdir()
+        convert(checkpoint, draft, changes)
+        if not target.exists():  # another process may have finished first
+            draft.rename(target)
+
+
+def checkpoint_of(name: str) -> Path:
+    return Path(name) if Path(name).is_dir() else _download(name)
 
 
 @cache
@@ -69,34 +72,23 @@ class LocalEmbedder(Embedder):
         self._width: int = shape["dimensions"]
         self._window: int = shape["window"]
         self._first_token: bool = shape["first_token"]
-        self._tokenizer = load_tokenizer(folder)
-        self._folder = folder
-        self._started: Any = None
-        self._starting = threading.Lock()
-
-    @property
-    def _encoder(self) -> Any:
-        """Started on first use: its threads would not survive a fork."""
-        with self._starting:
-            if self._started is None:
-                from ctranslate2 import Encoder
-
-                self._started = Encoder(str(self._folder), compute_type="int8", inter_threads=2, intra_threads=1)
-        return self._started
+        self.tokenizer = load_tokenizer(folder)
+        self._runtime = Runtime(folder)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A text longer than the model's window is the mean of its pieces."""
         pieces = [(row, piece) for row, text in enumerate(texts) for piece in self._pieces(text)]
         pieces.sort(key=lambda item: len(item[1]))
         sums = np.zeros((len(texts), self._width), np.float32)
-        for batch in _batches(pieces):
-            states = np.asarray(self._encoder.forward_batch([piece for _, piece in batch]).last_hidden_state)
+        batches = list(_batches(pieces))
+        outputs = self._runtime.states([[piece for _, piece in batch] for batch in batches])
+        for batch, states in zip(batches, outputs, strict=True):
             for (row, piece), tokens in zip(batch, states, strict=True):
                 sums[row] += tokens[0] * len(piece) if self._first_token else tokens[: len(piece)].sum(axis=0)
         return unit(sums)
 
     def _pieces(self, text: str) -> list[list[int]]:
-        first, *body, last = self._tokenizer.encode(text, encode_special_tokens=True).ids
+        first, *body, last = self.tokenizer.encode(text, encode_special_tokens=True).ids
         step = self._window - 2
         return [[first, *body[start : start + step], last] for start in range(0, max(len(body), 1), step)]
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.embedder import DEFAULT_MODEL, default_embedder
-from language.embedder.local import BATCH_TOKENS, LocalEmbedder, _download, converted_model
+from language.embedder.local import LocalEmbedder, checkpoint_of, converted_model, make_model
+from language.embedder.runtime import BATCH_TOKENS, Runtime
 from language.script import simplified
 from language.vectors import Vectors
 
@@ -37,7 +37,7 @@ class Tokens:
 
 def tokenize(text: str) -> Tokens:
     """The tokenizer gives no offsets, so each token is looked for in the text, after the one before."""
-    tokenizer = cast(LocalEmbedder, default_embedder())._tokenizer
+    tokenizer = cast(LocalEmbedder, default_embedder()).tokenizer
     plain, origins = _plain(text)
     ids = tokenizer.encode(plain, add_special_tokens=False, encode_special_tokens=True).ids
     starts, ends, cursor, lost = [], [], 0, False
@@ -65,7 +65,7 @@ def _plain(text: str) -> tuple[str, Sequence[int]]:
 
 
 def default_checkpoint() -> Path:
-    return Path(_source()) if Path(_source()).is_dir() else _download(_source())
+    return checkpoint_of(_source())
 
 
 def _source() -> str:
@@ -74,22 +74,21 @@ def _source() -> str:
 
 class TunedEncoder:
     def __init__(self, changes: Path) -> None:
-        import ctranslate2
-
-        self._encoder = ctranslate2.Encoder(str(merged_model(changes)), compute_type="int8", intra_threads=1)
+        self._runtime = Runtime(merged_model(changes))
 
     def states(self, rows: Sequence[list[int]]) -> list[Vectors]:
         """Only rows of one length share a batch: padding would let a row's neighbours nudge its result."""
         by_length = defaultdict(list)
         for number, row in enumerate(rows):
             by_length[len(row)].append(number)
-        states: dict[int, Vectors] = {}
-        for length, numbers in by_length.items():
-            size = max(BATCH_TOKENS // length, 1)
-            for first in range(0, len(numbers), size):
-                batch = numbers[first : first + size]
-                output = self._encoder.forward_batch([rows[number] for number in batch])
-                states.update(zip(batch, np.array(output.last_hidden_state), strict=True))
+        batches = [
+            numbers[first : first + size]
+            for length, numbers in by_length.items()
+            for size in [max(BATCH_TOKENS // length, 1)]
+            for first in range(0, len(numbers), size)
+        ]
+        outputs = self._runtime.states([[rows[number] for number in batch] for batch in batches])
+        states = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
         return [states[number] for number in range(len(rows))]
 
 
@@ -98,12 +97,5 @@ def merged_model(changes: Path) -> Path:
     original = converted_model(_source())
     target = original.with_name(f"{original.name}-tuned-{hashlib.sha256(changes.read_bytes()).hexdigest()[:8]}")
     if not target.exists():
-        from language.embedder.convert import convert
-
-        with tempfile.TemporaryDirectory(dir=original.parent) as scratch:
-            draft = Path(scratch, "model")
-            draft.mkdir()
-            convert(default_checkpoint(), draft, changes)
-            if not target.exists():  # another process may have finished first
-                draft.rename(target)
+        make_model(target, default_checkpoint(), changes)
     return target

@@ -1,12 +1,13 @@
 """The words of the few memories that were ranked best, and whether each may be said."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from characters.sql import Query, rows
+from characters.sql import Query
 from language.labels import Feeling, Intent, Topic
-from memories.models import Bond, Memory, Speaker
+from memories.models import Memory, Speaker
 from memories.present import MemoryOut, fields_of
 from memories.recall.cue import Cue
 from memories.recall.ranking import Explanation, Ranked
@@ -19,29 +20,25 @@ SAY_MARGIN = 2.5
 MOST_SAID_UNASKED = 2
 GRAVE_IMPORTANCE = 6
 JUST_MENTIONED = timedelta(hours=6)
-# Of a memory told many times, only the best matches are fetched in words.
-MOST_WORDS = 3
 
-_MEMORIES = Query(
-    "select {columns} from memories_memory m where m.bond_id = %(bond)s and m.id = any(%(keys)s)",
-    skip=("factors",),
+# One round trip, by primary keys. The keys go as text because adapting a list costs more than the query.
+_FOUND = Query(
+    """select {columns}, exists (select from memories_memory s where s.challenges_id = m.id), (
+           select json_agg(json_build_array(e.id, t.external_id, e.said_at, case when e.id = any(%(worded)s::int8[])
+                  then json_build_array(e.text, e.telling) end))
+           from memories_excerpt e left join memories_turn t on t.id = e.turn_id where e.memory_id = m.id)
+       from memories_memory m where m.id = any(%(keys)s::int8[])""",
+    skip=("factors", "touched_on", "revision"),
     m=Memory,
 )
-_WORDS = """
-    select e.id, t.external_id, e.said_at, e.occurred_on, e.is_detail,
-           case when e.id = any(%(worded)s) then e.text end, case when e.id = any(%(worded)s) then e.telling end
-    from memories_excerpt e left join memories_turn t on t.id = e.turn_id where e.id = any(%(keys)s)
-"""
-_DOUBTED = "select challenges_id from memories_memory where challenges_id = any(%(keys)s)"
 
 
 class Words(NamedTuple):
     source: str | None
-    said_at: datetime
-    occurred_on: date | None
-    is_detail: bool
-    text: str
-    telling: str
+    said_at: str
+    # Only for a memory's best excerpt.
+    text: str = ""
+    telling: str = ""
 
 
 @dataclass
@@ -78,24 +75,22 @@ class Found:
         )
 
 
-def fetch(bond: Bond, ranked: list[Ranked]) -> list[Found]:
+def fetch(ranked: list[Ranked]) -> list[Found]:
     """Words always come from the database, so what was erased a moment ago is simply not there."""
     if not ranked:
         return []
-    memories = {memory.pk: memory for (memory,) in _MEMORIES.all(bond=bond.pk, keys=[r.key for r in ranked])}
-    wanted = {
-        "keys": [key for r in ranked for key in r.excerpts],
-        "worded": [key for r in ranked for key in r.excerpts[:MOST_WORDS]],
-    }
-    words = {key: Words(*rest) for key, *rest in rows(_WORDS, wanted)}
-    settled = [key for key, memory in memories.items() if memory.settled]
-    doubted = {key for (key,) in rows(_DOUBTED, {"keys": settled})} if settled else set()
-    found = (
-        Found(memories[r.key], r, [words[key] for key in r.excerpts if key in words], r.key in doubted)
-        for r in ranked
-        if r.key in memories
-    )
-    return [item for item in found if item.words]
+    stored = _FOUND.all(keys=_array(r.key for r in ranked), worded=_array(r.excerpts[0] for r in ranked))
+    by_key, found = {row[0].pk: row for row in stored}, []
+    for item in (item for item in ranked if item.key in by_key):
+        memory, in_doubt, excerpts = by_key[item.key]
+        words = {key: Words(source, said_at, *texts or ()) for key, source, said_at, texts in excerpts or ()}
+        if item.excerpts[0] in words:
+            found.append(Found(memory, item, [words[key] for key in item.excerpts if key in words], in_doubt))
+    return found
+
+
+def _array(keys: Iterable[int]) -> str:
+    return f"{{{','.join(map(str, keys))}}}"
 
 
 def is_vague(found: list[Found], cue: Cue) -> bool:

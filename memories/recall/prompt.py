@@ -1,6 +1,7 @@
 """This turn's prompt text, in the character's language."""
 
 from bisect import bisect_right
+from datetime import datetime
 from typing import Any
 
 from language.dates import format_date
@@ -88,7 +89,7 @@ def _memory_line(bond: Bond, item: Found, cue: Cue, words: dict[str, Any]) -> st
     notes += filter(None, [words["emotions"].get(memory.emotion)])
     line = words["memory"].format(text=quoted(_short(memory.text)), notes=words["comma"].join(notes))
     if best.text and _adds_detail(item, cue):
-        date = format_date(best.said_at.astimezone(bond.zone).date(), language)
+        date = format_date(datetime.fromisoformat(best.said_at).astimezone(bond.zone).date(), language)
         line += words["original"].format(date=date, text=quoted(_short(best.text)))
     return line
 
