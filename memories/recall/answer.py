@@ -1,6 +1,5 @@
 """A whole recall: persona, tasks, palace, memories, and whether to say, keep quiet or ask."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,7 +8,7 @@ from characters.palace import palace_lines, persona_text, wake
 from language.embedder import Embeddings, get_embedder
 from language.labels import Intent
 from memories.models import Bond, Speaker
-from memories.recall.cue import understand, without_names
+from memories.recall.cue import understand
 from memories.recall.found import Recalled, choose_what_to_say, fetch, is_vague
 from memories.recall.index import index_of
 from memories.recall.prompt import clarifying_question, context_text
@@ -22,8 +21,6 @@ DEFAULT_LIMIT, MAX_LIMIT = 5, 50
 MIN_BUDGET, DEFAULT_BUDGET, MAX_BUDGET = 1, 600, 100_000
 # Milestones and conflicts in a recall. The relationship's own route has them all.
 LANDMARKS = 5
-
-_embedding = ThreadPoolExecutor(8, "recall")
 
 
 @dataclass(frozen=True)
@@ -61,13 +58,10 @@ def recall(
 ) -> Recall:
     character, now = bond.character, local_time(bond, at)
     embeddings = Embeddings(get_embedder())
-    # The embedder lets go of the GIL, so the database is read meanwhile.
-    embedding = _embedding.submit(embeddings.one, without_names(bond, text)[1])
     recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
     index = index_of(bond)
     tasks = open_tasks(bond, text, public=public)
     relationship = standing(bond, limit=0 if public else LANDMARKS)
-    embedding.result()
     day = recent[-1].day if day is None and recent else day
     cue = understand(bond, text, at=now, day=day, recent=recent, embeddings=embeddings)
 

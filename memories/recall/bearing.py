@@ -9,7 +9,7 @@ from memories.recall.loading import SLOTS, STATUSES, TOPIC_BITS
 
 CAUTIONS = (Slot.ALLERGY, Slot.DIET, Slot.FEAR, Slot.CONDITION, Slot.DISLIKE)
 # Without a topic in common, this much of a match will do: the fear of heights, when it is climbing.
-NEAR_STRENGTH = 0.25
+NEAR_STRENGTH = 0.35
 
 _CODES = [SLOTS.index(slot) for slot in CAUTIONS]
 

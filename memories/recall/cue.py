@@ -55,7 +55,7 @@ def understand(
     bond: Bond, text: str, *, at: datetime, day: int | None, recent: list[Turn], embeddings: Embeddings
 ) -> Cue:
     periods = find_periods(text, at.date())
-    named, subject = without_names(bond, text)
+    named, subject = _without_names(bond, text)
     vector = embeddings.one(subject)
     # The palace and the gist take this vector for the line's, so that it is embedded once.
     embeddings.keep([text], vector[None])
@@ -64,13 +64,13 @@ def understand(
     undated = text
     for period in reversed(periods):
         undated = f"{undated[: period.start]} {undated[period.end :]}"
-    weights = _weighted(without_names(bond, undated)[1] if periods else subject, 1.0)
+    weights = _weighted(_without_names(bond, undated)[1] if periods else subject, 1.0)
     if sense.intent == Intent.FOLLOW_UP:
         before = [turn.text[-FOLLOWED_LENGTH:] for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
         shares = FOLLOWED_DECAY ** np.arange(len(before), dtype=np.float32)
         vector = unit(FOLLOWED_DECAY * vector + shares @ embeddings.of(before))
         for share, line in zip(shares.tolist(), before, strict=True):
-            weights = _weighted(without_names(bond, line)[1], share) | weights
+            weights = _weighted(_without_names(bond, line)[1], share) | weights
 
     kept = list(weights.items())[-MOST_TERMS:]
     terms, first = np.unique(term_ids(term for term, _ in kept), return_index=True)
@@ -107,7 +107,7 @@ def _weighted(text: str, share: float) -> dict[str, float]:
     return {term: share * (CHARACTER_WEIGHT if len(term) == 1 else 1) for term in search_terms(text)}
 
 
-def without_names(bond: Bond, text: str) -> tuple[list[str], str]:
+def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:
     """Which of the two speakers the text names, and the text without them: their names are in every conversation."""
     named: list[str] = []
     for speaker, name in ((Speaker.PLAYER, bond.player.name), (Speaker.CHARACTER, bond.character.name)):

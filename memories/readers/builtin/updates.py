@@ -10,7 +10,7 @@ from language.judge.pairs import Side, relate
 from language.labels import Act, Slot
 from language.retell import subject_of
 from language.script import folded
-from language.terms import search_terms
+from language.terms import content_words, search_terms
 from memories.readers.builtin.drafts import Draft
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.proposals import KnownFact, Proposal
@@ -33,6 +33,8 @@ REPLACES_SINGLE = 0.25
 REPEATS = 0.35
 REPEATS_SAME_VALUE = 0.12
 SINGLE_SLOTS = frozenset({Slot.NAME, Slot.AGE, Slot.BIRTHDAY, Slot.HOME})
+# Their values are names, which a paraphrase keeps.
+NAMING_SLOTS = frozenset({Slot.NAME, Slot.HOME, Slot.ORIGIN, Slot.ALLERGY})
 CHANGING_SLOTS = SINGLE_SLOTS | {Slot.JOB, Slot.SCHOOL, Slot.PARTNER, Slot.NICKNAME, Slot.DIET}
 # In a longer line, only the proposal's own words are compared.
 WHOLE_LINE_BYTES = 140
@@ -82,7 +84,9 @@ def _compared(ledger: Ledger, proposal: Proposal, made: Draft, text: str, *, who
     for (number, fact), chances in zip(facts.items(), judged, strict=True):
         if not is_event and _repeats(proposal, words, fact, chances):
             repeats.append(number)
-        elif chances[Relation.REPLACES] >= _confidence_to_replace(made, later, fact, short=short, rivals=len(likely)):
+        elif chances[Relation.REPLACES] + _mistaken_for_repeat(proposal, fact, chances) >= _confidence_to_replace(
+            made, later, fact, short=short, rivals=len(likely)
+        ):
             replaces.append(number)
     return replace(proposal, replaces=tuple(replaces), repeats=repeats[0] if repeats else None)
 
@@ -91,7 +95,25 @@ def _repeats(proposal: Proposal, words: str, fact: KnownFact, chances: dict[Rela
     same_value = proposal.slot == fact.slot and folded(proposal.value) == folded(fact.value)
     if same_value and folded(words) == folded(fact.words):
         return True
+    if _swaps_value(proposal, words, fact):
+        return False
     return chances[Relation.SAME] >= (REPEATS_SAME_VALUE if same_value else REPEATS)
+
+
+def _mistaken_for_repeat(proposal: Proposal, fact: KnownFact, chances: dict[Relation, float]) -> float:
+    """In a slot that holds one value, a statement that is so alike and yet no repeat replaces the old one."""
+    return chances[Relation.SAME] if proposal.slot == fact.slot and fact.slot in SINGLE_SLOTS else 0
+
+
+def _swaps_value(proposal: Proposal, words: str, fact: KnownFact) -> bool:
+    """The same sentence about another thing looks much like a repeat, but taking it for one would lose the new fact."""
+    if proposal.slot != fact.slot or not (proposal.value and fact.value):
+        return False
+    value, known = content_words(proposal.value), content_words(fact.value)
+    if value & content_words(fact.words) or known & content_words(words):
+        return False
+    frames = content_words(words.replace(proposal.value, " ")), content_words(fact.words.replace(fact.value, " "))
+    return frames[0] <= frames[1] or frames[1] <= frames[0] if fact.slot in NAMING_SLOTS else frames[0] == frames[1]
 
 
 def _confidence_to_replace(made: Draft, later: Side, fact: KnownFact, *, short: bool, rivals: int) -> float:
