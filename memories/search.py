@@ -10,9 +10,11 @@ from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
 from language.embedder import Embeddings, get_embedder
-from language.judge import touches_topics
+from language.judge import might_touch, touches_topics
 from language.script import simplified, traditional
+from language.vectors import Vector
 from memories.models import Bond, Memory, Task, Triple, Turn
+from memories.recall.index import index_of
 
 # Close enough in meaning to be listed beside the memories that hold the very words.
 CLOSENESS = 0.45
@@ -48,22 +50,31 @@ def on_topics(bond: Bond, topics: Sequence[str]) -> QuerySet[Memory]:
 
 
 def topic_matches(bond: Bond, topics: Sequence[str]) -> Matches:
-    """All that would not have been stored, had these topics been blocked. It asks the same judge as screening does."""
-    turns = {turn.pk: turn for turn in bond.turns.exclude(text="").defer("vector", "terms")}
-    excerpts = list(bond.excerpts.defer("terms", "telling"))
-    triples, tasks = list(bond.triples.defer("vector")), list(bond.tasks.all())
-    # Words that are still part of a held line stand or fall with that line.
-    judged_by = {e: turns[e.turn_id].text if e.turn_id in turns and e.end else e.text for e in excerpts}
-
+    """What would not have been stored, had these topics been blocked. Screening's own judge has the last word."""
     embeddings = Embeddings(get_embedder())
-    embeddings.keep([e.embedded_text() for e in excerpts], np.array([e.vector for e in excerpts], np.float32))
+    lines = dict(bond.turns.exclude(text="").values_list("pk", "text"))
+    excerpts = list(bond.excerpts.values_list("pk", "memory", "turn", "end", "text", "memory__topics", named=True))
+    # Words that are still part of a held line stand or fall with that line.
+    judged_by = [lines[e.turn] if e.turn in lines and e.end else e.text for e in excerpts]
+    uncited = {key: lines[key] for key in lines.keys() - {excerpt.turn for excerpt in excerpts}}
+    stored = [*judged_by, *uncited.values()]
+    index = index_of(bond, keep=False)
+
+    def likeness(name: str) -> Vector:
+        closeness = (index.excerpt_vectors @ embeddings.one(name)).tolist() if len(index.excerpts) else []
+        by_key = dict(zip(index.excerpts["id"].tolist(), closeness, strict=True))
+        return np.array([*(by_key.get(excerpt.pk, 1) for excerpt in excerpts), *[0] * len(uncited)], np.float32)
+
+    filed = [*(excerpt.memory__topics for excerpt in excerpts), *[()] * len(uncited)]
+    triples, tasks = list(bond.triples.defer("vector")), list(bond.tasks.all())
     notes = [*(triple.embedded_text() for triple in triples), *(task.words for task in tasks)]
-    texts = list({*judged_by.values(), *(turn.text for turn in turns.values()), *notes})
+    texts = list({*compress(stored, might_touch(stored, filed, topics, likeness) if stored else ()), *notes})
     touched = set(compress(texts, touches_topics(texts, topics, embeddings)))
-    cited = {excerpt.turn_id for excerpt in excerpts}
+    memories = {excerpt.memory for excerpt, text in zip(excerpts, judged_by, strict=True) if text in touched}
+    turns = [key for key, text in uncited.items() if text in touched]
     return Matches(
-        memories=list(bond.memories.filter(pk__in={e.memory_id for e, text in judged_by.items() if text in touched})),
-        turns=[turn for turn in turns.values() if turn.text in touched and turn.pk not in cited],
+        memories=list(bond.memories.filter(pk__in=memories)),
+        turns=list(bond.turns.filter(pk__in=turns).defer("vector", "terms")),
         triples=[triple for triple in triples if triple.embedded_text() in touched],
         tasks=[task for task in tasks if task.words in touched],
     )

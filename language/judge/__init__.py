@@ -2,6 +2,6 @@
 
 from language.judge.glance import Gist, gist
 from language.judge.model import SHIPPED
-from language.judge.topics import touches_topics
+from language.judge.topics import might_touch, touches_topics
 
-__all__ = ["SHIPPED", "Gist", "gist", "touches_topics"]
+__all__ = ["SHIPPED", "Gist", "gist", "might_touch", "touches_topics"]

@@ -1,6 +1,6 @@
 """Whether a text touches a subject that the player has named, in any words and in either language."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 import numpy as np
@@ -23,6 +23,7 @@ SURELY_OFF_TOPIC = 0.005
 # How like a subject a sentence must be: in any case, and when it is on the topic that the subject falls under.
 ALIKE = 0.27
 ALIKE_ON_TOPIC = 0.17
+WORTH_JUDGING = 0.27
 
 
 def touches_topics(
@@ -51,6 +52,20 @@ def touches_topics(
         touched |= _named(subject, parts)
     hits = {number for (number, _), hit in zip(owned, touched, strict=True) if hit}
     return [number in hits for number in range(len(texts))]
+
+
+def might_touch(
+    texts: Sequence[str], filed: Sequence[Collection[str]], topics: Sequence[str], likeness: Callable[[str], Vector]
+) -> list[bool]:
+    """A sieve for much stored text, which runs no model: by words, by the topics that each text is `filed` under, and
+    by each text's `likeness` to a name."""
+    plain, chosen = [folded(text) for text in texts], np.zeros(len(texts), bool)
+    for subject in (subject for topic in topics for subject in subjects_in(topic)):
+        stems, covered = [word[:4] for word in content_words(subject.name)], set(subject.topics)
+        chosen |= likeness(subject.name) >= WORTH_JUDGING
+        chosen |= [subject.is_cued(text) or any(stem in text for stem in stems) for text in plain]
+        chosen |= [not covered.isdisjoint(under) for under in filed]
+    return chosen.tolist()
 
 
 def _named(subject: Subject, parts: list[str]) -> list[bool]:

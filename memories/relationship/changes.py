@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from language.labels import HOSTILE_DEEDS, Deed, Emotion
+from language.terms import content_words
 from memories.bonds import locked
 from memories.importance import fix_importance
 from memories.models import Bond, Excerpt, RelationshipChange, Turn
@@ -28,7 +29,7 @@ def record_deed(bond: Bond, turn: Turn, deed: Deed, *, excerpt: Excerpt | None, 
     change = _record(bond, turn, deed, MAKING_UP_STEP if makes_up else STEPS[deed])
     change.excerpt = excerpt
     change.is_conflict = deed in HOSTILE_DEEDS
-    weighty = is_news and excerpt is not None and excerpt.memory.importance >= MILESTONE_IMPORTANCE
+    weighty = is_news and excerpt is not None and _is_first_of_its_kind(bond, deed, excerpt)
     change.is_milestone = makes_up or (weighty and not change.is_conflict)
     change.save()
     if makes_up:
@@ -64,6 +65,15 @@ def dismiss_conflict(bond: Bond, conflict_id: int) -> None:
             memory.save()
         change.delete()
         settle(bond)
+
+
+def _is_first_of_its_kind(bond: Bond, deed: Deed, excerpt: Excerpt) -> bool:
+    """A milestone is important, and is not the last one over again."""
+    if excerpt.memory.importance < MILESTONE_IMPORTANCE:
+        return False
+    earlier = bond.changes.filter(cause=deed, is_milestone=True).order_by("at").values_list("excerpt__text", flat=True)
+    words, known = content_words(excerpt.text), content_words(earlier.last() or "")
+    return len(words & known) <= len(words) / 2
 
 
 def _record(bond: Bond, turn: Turn, cause: str, step: Numbers) -> RelationshipChange:

@@ -51,13 +51,30 @@ def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
     judged = judge_lines(
         [line.text if line.speaker != "narrator" else "" for line in passage.lines], prompts, embeddings
     )
+    drafted = list(map(_drafts, passage.lines, judged, recent))
+    pieces = (
+        (line, piece)
+        for line, drafts in zip(passage.lines, drafted, strict=True)
+        for made in drafts
+        for piece in (made.piece, *made.details)
+    )
+    embeddings.expect([line.text[piece.start : piece.end] for line, piece in pieces])
     ledger = Ledger(passage.facts, embeddings)
     return [
         read_narration(line, passage.cast, embeddings)
         if line.speaker == "narrator"
-        else _read_talk(Teller(passage.cast, line, prompt), verdicts, before, ledger)
-        for line, prompt, verdicts, before in zip(passage.lines, prompts, judged, recent, strict=True)
+        else _read_talk(Teller(passage.cast, line, prompt), verdicts, drafts, before, ledger)
+        for line, prompt, verdicts, drafts, before in zip(passage.lines, prompts, judged, drafted, recent, strict=True)
     ]
+
+
+def _drafts(line: Line, judged: Judged, before: list[Line]) -> list[Draft]:
+    if line.speaker == "narrator":
+        return []
+    drafts = draft(judged, by_player=line.speaker == "player")
+    if line.speaker == "character" and before and before[-1].speaker == "player":
+        return [made for made in drafts if not _echoes(line.text, made, before[-1].text)]
+    return drafts
 
 
 def _prompt(line: Line, before: list[Line]) -> str:
@@ -68,7 +85,7 @@ def _prompt(line: Line, before: list[Line]) -> str:
     return next((text[start:end] for start, end in reversed(sentences(text))), "")
 
 
-def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledger) -> Reading:
+def _read_talk(teller: Teller, judged: Judged, drafts: list[Draft], before: list[Line], ledger: Ledger) -> Reading:
     line = teller.line
     by_player = line.speaker == "player"
     if by_player and (forget := _forget(judged)):
@@ -77,9 +94,6 @@ def _read_talk(teller: Teller, judged: Judged, before: list[Line], ledger: Ledge
     slip = bool(own) and judged.is_remark and judged.whole.chance(SLIP) >= SURE_OF_SLIP
     if slip and (mended := _read_mended(teller, own[-1], ledger)):
         return mended
-    drafts = draft(judged, by_player=by_player)
-    if not by_player and before and before[-1].speaker == "player":
-        drafts = [made for made in drafts if not _echoes(line.text, made, before[-1].text)]
     deed, doer = _deed(judged, drafts) if by_player else (None, None)
     proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
     restates = slip and any(made.kind == "fact" or len(search_terms(line.text)) >= RESTATED_TERMS for made in drafts)
