@@ -13,7 +13,7 @@ from language.embedder import Embeddings, get_embedder
 from language.judge import might_touch, touches_topics
 from language.script import simplified, traditional
 from language.vectors import Vector
-from memories.models import Bond, Memory, Task, Triple, Turn
+from memories.models import Bond, Memory, Speaker, Task, Triple, Turn
 from memories.recall.index import index_of
 
 # Close enough in meaning to be listed beside the memories that hold the very words.
@@ -68,7 +68,9 @@ def topic_matches(bond: Bond, topics: Sequence[str]) -> Matches:
     filed = [*(excerpt.memory__topics for excerpt in excerpts), *[()] * len(uncited)]
     triples, tasks = list(bond.triples.defer("vector")), list(bond.tasks.all())
     notes = [*(triple.embedded_text() for triple in triples), *(task.words for task in tasks)]
-    texts = list({*compress(stored, might_touch(stored, filed, topics, likeness) if stored else ()), *notes})
+    # The player's lines that left no memory have neither topics nor vectors to be sieved by.
+    own = bond.turns.filter(pk__in=uncited, speaker=Speaker.PLAYER).values_list("text", flat=True)
+    texts = list({*compress(stored, might_touch(stored, filed, topics, likeness) if stored else ()), *own, *notes})
     touched = set(compress(texts, touches_topics(texts, topics, embeddings)))
     memories = {excerpt.memory for excerpt, text in zip(excerpts, judged_by, strict=True) if text in touched}
     turns = [key for key, text in uncited.items() if text in touched]
