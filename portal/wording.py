@@ -71,7 +71,7 @@ STANDING = {
     ),
 }
 
-# Each completes "Tamsin felt …". Calm is left out, as there is nothing to tell.
+# Each completes "Marit felt …". Calm is left out, as there is nothing to tell.
 EMOTIONS: dict[str, object] = {
     Emotion.INTERESTED: pgettext_lazy("felt", "curious"),
     Emotion.GLAD: pgettext_lazy("felt", "glad"),

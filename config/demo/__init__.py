@@ -24,7 +24,7 @@ from memories.working.tools import TOOLS
 from portal.links import issue_link
 
 GAME = "雾汀港 Mistwharf"
-CHARACTERS = ("wandeng", "libo", "tamsin")
+CHARACTERS = ("wandeng", "libo", "marit")
 PLAYER, PLAYER_NAME = "momo", "Momo"
 ZONE = ZoneInfo("Asia/Shanghai")
 DUSK = time(18, 30)
@@ -58,10 +58,10 @@ def demo_lines(url: str) -> list[str]:
     if player := held.game.players.filter(external_id=PLAYER).first():
         link = issue_link(player, base_url=url, life=LINK_LIFE)
         lines += [f"Portal:   {link.url} (signs in once, as the demo's player)"]
-    address = f"{url}/api/v1/characters/tamsin/players/{PLAYER}/recall"
+    address = f"{url}/api/v1/characters/marit/players/{PLAYER}/recall"
     headers = ["-H", f"Authorization: Bearer {key}", "-H", "Content-Type: application/json"]
     curl = shlex.join(["curl", address, *headers, "-d", json.dumps({"text": QUESTION})])
-    return [*lines, "", "Ask what Tamsin remembers:", curl]
+    return [*lines, "", "Ask what Marit remembers:", curl]
 
 
 def _add_character(game: Game, name: str) -> None:

@@ -1,7 +1,8 @@
 import pytest
 from tokenizers import Tokenizer
 
-from language.embedder import default_embedder
+from language.embedder import DEFAULT_MODEL
+from language.embedder.local import converted_model
 from language.embedder.tokenizer import PieceTokenizer, load_tokenizer
 
 LINES = [
@@ -14,11 +15,11 @@ LINES = [
 
 @pytest.fixture(scope="module")
 def pieces():
-    return load_tokenizer(default_embedder()._folder)
+    return load_tokenizer(converted_model(DEFAULT_MODEL))
 
 
 def test_sentencepiece_gives_the_ids_that_the_model_was_trained_on(pieces):
-    original = Tokenizer.from_file(str(default_embedder()._folder / "tokenizer.json")).compile()
+    original = Tokenizer.from_file(str(converted_model(DEFAULT_MODEL) / "tokenizer.json")).compile()
 
     assert isinstance(pieces, PieceTokenizer)
     assert [pieces.encode(line).ids for line in LINES] == [original.encode(line).ids for line in LINES]
