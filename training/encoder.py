@@ -1,10 +1,9 @@
 """The default embedder in PyTorch, with low-rank changes (LoRA) and the reader's heads."""
 
 import json
-from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -54,9 +53,9 @@ class Encoder(nn.Module):
             states = self._layer(f"encoder.layer.{layer}", states, real[:, None, None, :])
         return self.heads(self._drop(states))
 
-    def save(self, path: Path) -> None:
+    def weights(self) -> dict[str, Tensor]:
         tensors = self.changes | {f"heads.{name}": value for name, value in self.heads.named_parameters()}
-        save_file({name: value.detach().half() for name, value in tensors.items()}, path)
+        return {name: value.detach().half() for name, value in tensors.items()}
 
     def _layer(self, name: str, states: Tensor, real: Tensor) -> Tensor:
         narrow = states.bfloat16()

@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
 
@@ -25,8 +27,21 @@ HIDDEN_TOKENS = 0.04
 MASK_TOKEN = 250_001
 
 
-def fit_encoder(examples: Examples, target: Path, chance: random.Random, *, passes: int) -> None:
-    rows, encoder = Rows(examples, chance), Encoder()
+def fit_encoder(examples: Examples, target: Path, chance: random.Random, *, passes: int, runs: int) -> None:
+    """The mean of a few runs from the same start judges better than any one of them, and costs no more to use."""
+    start = Encoder()
+    fitted = [_run(deepcopy(start), Rows(examples, chance), chance, passes).weights() for _ in range(runs)]
+    save_file({name: _mean(name, [weights[name] for weights in fitted]) for name in fitted[0]}, target)
+
+
+def _mean(name: str, values: list[Tensor]) -> Tensor:
+    """Thin matrices are set side by side, so that their product is the mean of the products."""
+    if name.endswith(".up"):
+        return torch.cat(values, dim=1) / len(values)
+    return torch.cat(values) if name.endswith(".down") else torch.stack(values).mean(dim=0)
+
+
+def _run(encoder: Encoder, rows: Rows, chance: random.Random, passes: int) -> Encoder:
     rates = LEARNING_RATE, HEADS_LEARNING_RATE
     groups = [{"params": encoder.tuned.parameters()}, {"params": encoder.heads.parameters()}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
@@ -43,7 +58,7 @@ def fit_encoder(examples: Examples, target: Path, chance: random.Random, *, pass
             optimizer.zero_grad()
             total += loss.item()
         print(f"pass {done + 1} of {passes}: loss {total / len(batches):.3f}", flush=True)
-    encoder.save(target)
+    return encoder
 
 
 def _batches(rows: list[Row], chance: random.Random) -> Iterator[list[Row]]:

@@ -22,6 +22,7 @@ def main() -> None:
     parser.add_argument("--fit", nargs="*", choices=PARTS, default=PARTS, help="what to train; with none, only report")
     parser.add_argument("--into", type=Path, default=WEIGHTS, help="the folder for the weights")
     parser.add_argument("--passes", type=int, default=9, help="of the encoder over the examples")
+    parser.add_argument("--runs", type=int, default=2, help="of the encoder, which are averaged")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
@@ -34,7 +35,7 @@ def main() -> None:
         "gist": lambda target, _: fit_gist(taught, embeddings, target),
         "line": lambda target, chance: fit_line(taught, embeddings, target, chance),
         "pair": lambda target, chance: fit_pair(taught, embeddings, target, chance),
-        "encoder": lambda target, chance: fit_encoder(taught, target, chance, passes=options.passes),
+        "encoder": lambda target, chance: fit_encoder(taught, target, chance, passes=options.passes, runs=options.runs),
     }
     for part in options.fit:
         torch.manual_seed(options.seed)

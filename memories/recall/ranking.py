@@ -29,7 +29,7 @@ SLOT_RELEVANCE, SLOT_STRENGTH = 5.0, 0.7
 FADED_PENALTY = 0.3
 # A faded memory needs this strength, or less if the player is asking, and must be nearly as relevant as the best.
 STRONG_CUE, STRONG_QUESTION = 0.35, 0.15
-FADED_MARGIN = 4.0
+FADED_MARGIN = 4.6
 FORMER_BONUS = 2.0
 BEARING_BONUS = 6.0
 VAGUE_DEED_BONUS = 2.0

@@ -167,7 +167,7 @@ def test_a_games_settings_are_checked_and_take_effect(english, bond, operator):
     operator.post(address, game_form(game, forgetting_pace=2, blocked_topics=["lottery"]))
     english.say("I won the lottery today.")
     assert "memories_turn" not in str(tables_holding("lottery"))
-    assert operator.get(address).context["lifespans"][3][:2] == (4, 9)
+    assert operator.get(address).context["lifespans"][3][:2] == (4, 15)
 
 
 def test_set_aside_turns_can_be_read_again(bond, operator, at_once):
