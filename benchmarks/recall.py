@@ -74,13 +74,11 @@ def play(server: Server, chat: Conversation, results: JideResults) -> None:
         results.answers.append((question, [turn for memory in memories for turn in memory["sources"]]))
         results.faded += [memory["status"] == "faded" for memory in memories]
 
-    again = [{"speaker": turn["speaker"], "text": turn["text"], "at": at} for turn in reversed(chat.turns)]
-    for question, turn in zip(chat.questions[:LIVE_QUESTIONS], again, strict=False):
-        server.call("POST", f"{bond}/turns", {"turns": [turn], "wait": True})
+    for question, turn in zip(chat.questions[:LIVE_QUESTIONS], reversed(chat.turns), strict=False):
+        results.posts.append(
+            server.post_and_let_read(bond, {"speaker": turn["speaker"], "text": turn["text"], "at": at})
+        )
         results.times.append(server.timed("POST", f"{bond}/recall", {"text": question.text, "at": at, "limit": 10})[1])
-    for turn in again[-LIVE_QUESTIONS:]:
-        results.posts.append(server.timed("POST", f"{bond}/turns", {"turns": [turn]})[1])
-        server.call("POST", f"{bond}/turns", {"turns": [], "wait": True})
 
 
 @contextmanager

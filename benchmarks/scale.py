@@ -18,8 +18,8 @@ from benchmarks.install import descendants
 from benchmarks.scratch import Server, p50_p95, scratch_home, server_at
 
 USUAL, LARGE = 600, 6000
-SAMPLES = 150
-RESTARTS = 5
+SAMPLES = 60
+RESTARTS = 3
 LOAD_SECONDS = 8
 
 
@@ -28,7 +28,7 @@ def live_times(server: Server, *bonds: Filled) -> list[tuple[float, float]]:
     times: list[list[float]] = [[] for _ in bonds]
     for _ in range(SAMPLES):
         for bond, own in zip(bonds, times, strict=True):
-            server.call("POST", f"{bond.path}/turns", bond.turns(1))
+            server.post_and_let_read(bond.path, bond.turns(1)["turns"][0])
             own.append(server.timed("POST", f"{bond.path}/recall", bond.question())[1])
     return [p50_p95(own) for own in times]
 

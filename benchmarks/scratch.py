@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 import django
 
-from benchmarks.install import Install, free_port
+from benchmarks.install import Install, free_port, wait_for
 
 
 @contextmanager
@@ -51,6 +51,13 @@ class Server:
 
     def call(self, method: str, path: str, body: Any = None) -> Any:
         return self.timed(method, path, body)[0]
+
+    def post_and_let_read(self, bond: str, turn: dict[str, Any]) -> float:
+        """As in real play, the worker reads it. Returns the milliseconds that posting took."""
+        took = self.timed("POST", f"{bond}/turns", {"turns": [turn]})[1]
+        time.sleep(0.06)
+        wait_for(lambda: not self.install.query("select from memories_turn where state = 'unread'"), "the worker")
+        return took
 
     def timed(self, method: str, path: str, body: Any = None) -> tuple[Any, float]:
         """The reply, and the milliseconds from encoding the request to decoding it."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
 from django.db.models.base import ModelState
+from psycopg.pq import Format
 
 
 class Query:
@@ -35,6 +36,7 @@ class Query:
 
 def rows(sql: str, parameters: Mapping[str, Any]) -> list[tuple]:
     with connection.cursor() as cursor:
+        cursor.cursor.format = Format.BINARY  # less to send and to parse
         cursor.execute(sql, parameters)
         return cursor.fetchall()
 

@@ -26,7 +26,7 @@ SESSION_GAP = timedelta(hours=12)
 _LATEST = Query(
     """select {columns} from memories_turn t where t.bond_id = %(bond)s and t.at <= %(until)s
        order by t.at desc, t.id desc limit %(limit)s""",
-    skip=("vector", "embedder", "terms", "failure", "arrived_at"),
+    skip=("vector", "embedder", "terms", "failure", "arrived_at", "digest", "state", "attempts", "revision"),
     t=Turn,
 )
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from django.db import connection
 
+from characters.sql import rows
 from language.embedder import EmbedderError, get_embedder
 from language.labels import Act, Slot, Topic
 from language.terms import TermIds
@@ -125,13 +125,10 @@ class Changes:
 def load_changes(bond_id: int, *, since: int) -> Changes | None:
     """The rows stamped after this revision, from one snapshot. None if the bond is gone."""
     embedder = get_embedder()
-    with connection.cursor() as cursor:
-        cursor.cursor.format = 1  # binary, which halves the bytes and spares decoding them
-        cursor.execute(_CHANGES, {"bond": bond_id, "since": since, "embedder": embedder.name})
-        row = cursor.fetchone()
-    if row is None:
+    found = rows(_CHANGES, {"bond": bond_id, "since": since, "embedder": embedder.name})
+    if not found:
         return None
-    revision, reshaped, *parts, other_model, memories, days = row
+    revision, reshaped, *parts, other_model, memories, days = found[0]
     if other_model:
         raise EmbedderError(f"Some vectors were not made by {embedder.name}. Run `jide reembed`.")
     return Changes(

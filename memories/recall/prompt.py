@@ -11,14 +11,14 @@ from language.terms import search_terms, term_ids
 from memories.models import Bond, Memory
 from memories.recall.budget import Section, fit
 from memories.recall.cue import Cue
-from memories.recall.found import Found
+from memories.recall.found import SAY_WHEN_ASKED, Found
 from memories.relationship import Standing
 from memories.wording import names_of, wording
 
 # Where each word for a relationship's numbers begins.
 LEVELS = (15, 40, 70)
 LONGEST_QUOTE = 300
-# A match this near earns a memory its original words, and puts a painful one in the prompt for the sake of tact.
+# A match this near puts a painful memory in the prompt, for the sake of tact.
 NEAR_STRENGTH = 0.3
 
 
@@ -101,7 +101,7 @@ def _adds_detail(item: Found, cue: Cue) -> bool:
         return False
     if item.say and best.telling != item.memory.text:
         return True
-    if not cue.is_question or item.ranked.explanation.strength < NEAR_STRENGTH:
+    if not cue.is_question or item.ranked.explanation.strength < SAY_WHEN_ASKED:
         return False
     lost = {term for term in search_terms(best.text) if len(term) > 1} - set(search_terms(item.memory.text))
     return not set(cue.terms.tolist()).isdisjoint(term_ids(lost).tolist())

@@ -5,7 +5,7 @@ import time
 import uuid
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length, Now
 
@@ -116,6 +116,8 @@ def _read_batch(bond_id: int, lease: uuid.UUID) -> None:
             if (bond.lease, bond.reshaped) == (lease, shape):
                 write(bond, result)
             batch.filter(state=Turn.State.UNREAD, attempts__gt=0).update(attempts=F("attempts") - 1)
+        if not connection.in_atomic_block:
+            index_of(bond)  # now, rather than while a player waits for a recall
     except BondGoneError:
         raise
     except OUTAGES:

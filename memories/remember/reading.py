@@ -52,6 +52,7 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
         facts=list(facts.values()),
     )
     embeddings = Embeddings(get_embedder())
+    embeddings.expect([asked for turn in turns if (asked := turn.embedded_text())])
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
     pieces = {turn.pk: _pieces(turn, reading) for turn, reading in zip(turns, readings, strict=True)}
     cautions = [p.value for reading in readings for p in reading.proposals if p.slot in CAUTIONS]
