@@ -41,7 +41,7 @@ class Results:
 
 @dataclass
 class JideResults(Results):
-    """Its times are those of real play, with a new turn read before each recall."""
+    """A new turn is read before each timed recall."""
 
     posts: list[float] = field(default_factory=list)
     faded: list[bool] = field(default_factory=list)
@@ -75,9 +75,9 @@ def play(server: Server, chat: Conversation, results: JideResults) -> None:
         results.faded += [memory["status"] == "faded" for memory in memories]
 
     for question, turn in zip(chat.questions[:LIVE_QUESTIONS], reversed(chat.turns), strict=False):
-        results.posts.append(
-            server.post_and_let_read(bond, {"speaker": turn["speaker"], "text": turn["text"], "at": at})
-        )
+        turns = [{"speaker": turn["speaker"], "text": turn["text"], "at": at}]
+        results.posts.append(server.post_and_let_read(bond, turns[0]))
+        server.call("POST", f"{bond}/turns", {"turns": turns, "wait": True})
         results.times.append(server.timed("POST", f"{bond}/recall", {"text": question.text, "at": at, "limit": 10})[1])
 
 

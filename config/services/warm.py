@@ -5,10 +5,12 @@ from importlib import import_module
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.urls import reverse
+from django.test import RequestFactory
+from django.urls import resolve, reverse
 from django.utils import translation
 
 from characters.editing import add_entry, save_character
+from characters.keys import create_key
 from characters.models import Game
 from config.celery import app
 from config.services.process import limit_arenas, settle_memory
@@ -17,13 +19,14 @@ from language.embedder import default_embedder, get_embedder
 from language.judge import SHIPPED
 from language.llm import get_llm
 from language.terms import content_words
-from memories.bonds import find_bond, locked
-from memories.recall import recall
+from memories.bonds import find_bond, locked, reshape
 from memories.remember.reading import read_turns
 from memories.remember.writer import write
 from memories.turns import NewTurn, post_turns
 
 LINES = {"zh": "我昨天搬到了海边。你呢？", "en": "I moved to the coast yesterday and I love it. Do you?"}
+# Enough for PostgreSQL to settle on a plan for each query.
+REHEARSALS = 5
 
 
 def preload() -> None:
@@ -55,10 +58,17 @@ def warm() -> None:
 @transaction.atomic
 def _rehearse() -> None:
     game = Game.objects.create(name=uuid.uuid4().hex)
+    key = f"Bearer {create_key(game)}"
     for language, text in LINES.items():
         add_entry(save_character(game, language, name="Jide", language=language), content=text)
         bond = post_turns(find_bond(game, language, "player"), [NewTurn("player", text)])
         with locked(bond):
             write(bond, read_turns(bond, list(bond.turns.all()), use_llm=False))
-        recall(bond, text)
+        path = f"/api/v1/characters/{language}/players/player/recall"
+        for _ in range(REHEARSALS):
+            request = RequestFactory().post(path, {"text": text}, "application/json", headers={"Authorization": key})
+            route = resolve(path)
+            route.func(request, **route.kwargs).render()
+            with locked(bond):
+                reshape(bond)
     transaction.set_rollback(True)
