@@ -109,11 +109,14 @@ def main() -> None:
                 f"p50 and p95 at {USUAL} and {LARGE} memories:",
                 *live_times(server, usual, Filled(server, chats, LARGE)),
             )
-            for clients in (2, 8):
+            for clients in (2, 4):
                 print(f"{clients} clients:", under_load(server, usual, clients))
             print(f"memory: {megabytes(server)} MB", flush=True)
             if options.crowd:
                 add_crowd(server, options.crowd)
+                server.install.run(
+                    "shell", "-c", "from django.db import connection as c; c.cursor().execute('analyze')"
+                )
                 print(f"p50 and p95 among {options.crowd:,} other memories:", *live_times(server, usual))
 
 

@@ -37,6 +37,9 @@ OPTIONS = {
     "timezone": "UTC",
     # Every query is small: compiling or splitting one costs more than running it.
     "jit": "off",
+    # A prepared plan made while a table was small would otherwise go on scanning all of it after a large import.
+    "enable_seqscan": "off",
+    "autovacuum_naptime": "15s",
     "max_parallel_workers_per_gather": "0",
     "random_page_cost": "1.1",
     "io_method": "sync",

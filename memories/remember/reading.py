@@ -98,9 +98,11 @@ def _earlier_turns(bond: Bond, first: Turn) -> list[Turn]:
 def _known_facts(bond: Bond) -> dict[int, KnownFact]:
     if not bond.pk:
         return {}
-    words = Excerpt.objects.filter(memory=OuterRef("pk"), is_detail=False).order_by("-id").values("text")[:1]
+    words = (
+        Excerpt.objects.filter(memory=OuterRef("pk"), is_detail=False).order_by("-said_at", "-id").values("text")[:1]
+    )
     facts = bond.memories.filter(kind=Memory.Kind.FACT, status__in=[Memory.Status.ACTIVE, Memory.Status.FADED])
-    found = facts.order_by("id").values_list("pk", "text", "about", "slot", "value", Subquery(words))
+    found = facts.order_by("created_at", "id").values_list("pk", "text", "about", "slot", "value", Subquery(words))
     return {
         key: KnownFact(text, about, Slot(slot) if slot else None, value, said or text)
         for key, text, about, slot, value, said in found
