@@ -53,7 +53,7 @@ def topic_matches(bond: Bond, topics: Sequence[str]) -> Matches:
     """What would not have been stored, had these topics been blocked. Screening's own judge has the last word."""
     embeddings = Embeddings(get_embedder())
     lines = dict(bond.turns.exclude(text="").values_list("pk", "text"))
-    excerpts = list(bond.excerpts.values_list("pk", "memory", "turn", "end", "text", "memory__topics", named=True))
+    excerpts = bond.excerpts.values_list("pk", "memory", "turn", "end", "text", "memory__topics", named=True)
     # Words that are still part of a held line stand or fall with that line.
     judged_by = [lines[e.turn] if e.turn in lines and e.end else e.text for e in excerpts]
     uncited = {key: lines[key] for key in lines.keys() - {excerpt.turn for excerpt in excerpts}}
