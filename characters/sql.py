@@ -52,7 +52,9 @@ class _Shape:
         self.model = model
         self.fields = [field for field in model._meta.concrete_fields if field.name not in skip]
         self.names = [field.attname for field in self.fields]
-        self.converters = [(n, f.from_db_value) for n, f in enumerate(self.fields) if hasattr(f, "from_db_value")]
+        # In binary, psycopg decodes JSON itself.
+        converted = ((n, field) for n, field in enumerate(self.fields) if not isinstance(field, models.JSONField))
+        self.converters = [(n, field.from_db_value) for n, field in converted if hasattr(field, "from_db_value")]
 
     def instance(self, values: list[Any]) -> models.Model | None:
         if values[0] is None:

@@ -1,5 +1,6 @@
 """Put a correction ("sorry, typo: Thursday") into the line that it corrects."""
 
+import re
 from dataclasses import dataclass
 
 from language.embedder.tuned import Tokens, tokenize
@@ -7,8 +8,11 @@ from language.judge import heads
 from language.judge.lines import Judged
 from language.judge.model import SHIPPED
 from language.judge.statements import value_span
+from language.script import HAN
 
 SURE_OF_WORDS = 0.35
+# A correction ends in its right words, and the model may stop short of the end of a rare name.
+_REST_OF_NAME = re.compile(rf"(?:(?<=[{HAN}])[{HAN}]{{1,2}}?(?<![了啦啊呀哈哦才的])(?=[了啦啊呀哈哦]?(?:\W|$)))?")
 
 
 @dataclass(frozen=True)
@@ -33,5 +37,6 @@ def mend(earlier: str, correction: str) -> Mended | None:
         if valued.max() < SURE_OF_WORDS:
             return None
         spans.append(value_span(line, valued, slice(0, len(valued))))
-    (start, end), words = spans[0], correction[slice(*spans[1])]
+    (start, end), (first, last) = spans
+    words = correction[first:last] + _REST_OF_NAME.match(correction, last)[0]  # type: ignore[index]
     return Mended(earlier[:start] + words + earlier[end:], start) if words else None

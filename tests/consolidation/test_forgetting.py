@@ -91,7 +91,7 @@ def test_a_promise_is_open_until_it_is_kept(english, text, telling, status):
     )
     english.today = 1
     tell(english, text, telling)
-    english.pass_days(35)
+    english.pass_days(60)
     assert statuses(english, promise) == [status]
 
 
@@ -109,7 +109,7 @@ def test_a_plan_waits_for_its_day_and_then_stops_being_upcoming(english):
 
 def test_a_deeper_memory_brings_back_what_had_faded(english):
     lunch = tell(english, *LUNCH)
-    english.pass_days(12)
+    english.pass_days(LIFESPANS[3])
     english.call("PATCH", "/preferences", {"depth": "deep"})
     assert english.consolidate()["revived"] == 1 and statuses(english, lunch) == ["active"]
 

@@ -14,7 +14,7 @@ def everything():
 def test_a_dry_run_gives_the_real_counts_and_changes_nothing(english, django_capture_on_commit_callbacks):
     tell(english, "I saw a heron.", "The player saw a heron.")
     tell_daily(english, REPAIRS, deed=Deed.HELP, importance=5)
-    tell_daily(english, [LUNCH] * 8)
+    tell_daily(english, [LUNCH] * 12)
     before = everything()
     with django_capture_on_commit_callbacks(execute=True):
         dry = english.consolidate(dry_run=True)
@@ -22,7 +22,7 @@ def test_a_dry_run_gives_the_real_counts_and_changes_nothing(english, django_cap
     assert everything() == before
     with django_capture_on_commit_callbacks(execute=True):
         assert english.consolidate() == dry
-    counted = {"merged": 9, "promoted": 1, "faded": 1}
+    counted = {"merged": 13, "promoted": 1, "faded": 1}
     assert counted.items() <= dry.items() and dict(Tally.objects.values_list("measure", "count")) == counted
 
 
@@ -56,7 +56,7 @@ def test_only_the_games_own_key_may_consolidate(english, rival):
 def test_a_new_goal_rescores_all_but_what_the_game_fixed(english):
     turn = tell(english, "I saw a seal pup on the beach.", "The player saw a seal pup on the beach.")
     fixed = english.call("POST", "/memories", {"kind": "event", "text": "The player fed a seal pup.", "importance": 2})
-    english.pass_days(10)
+    english.pass_days(14)
     (before,) = english.from_turn(turn)
     english.api.character("wren", name="Wren", goals=["protect the seal pups on the beach"])
     assert english.consolidate()["rescored"] == 1

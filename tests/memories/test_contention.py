@@ -25,7 +25,7 @@ def test_many_writers_beside_consolidation_and_erasing(api, english):
     def tidy(play, dice, number):
         for _ in range(5):
             yield play.send("POST", "/consolidate", {})
-            for memory in play.memories()[-1:]:
+            for memory in [memory for memory in play.memories() if len(memory["sources"]) == 1][-1:]:
                 yield play.send("DELETE", f"/memories/{memory['id']}")
 
     def run(job, number):
