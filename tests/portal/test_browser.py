@@ -126,6 +126,7 @@ def test_settling_things_and_leaving(album, english):
     assert tables_holding("ibuprofen") == []
     page.get_by_label("Only major things").check()
     told(page, "Saved")
+    expect(page.locator("input[value=major][checked]")).to_be_attached()  # the page has reloaded its contents
     page.get_by_role("switch", name="Pause memory").click()
     expect(page.get_by_role("switch")).to_be_checked()
     assert english.call("GET", "/preferences") == {"depth": "major", "paused": True, "blocked_topics": ["pharmacy"]}

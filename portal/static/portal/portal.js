@@ -44,6 +44,12 @@ on("htmx:configRequest", ({ detail }) => {
   if (secret && detail.verb === "post") detail.parameters.csrfmiddlewaretoken = secret;
 });
 
+// A control that a reload replaced while its request was out can no longer pass on the answer's events.
+on("htmx:afterRequest", ({ detail: { requestConfig, xhr } }) => {
+  if (requestConfig.elt.isConnected || xhr.status !== 204) return;
+  const events = JSON.parse(xhr.getResponseHeader("HX-Trigger") ?? "{}");
+  for (const [name, detail] of Object.entries(events)) htmx.trigger(document.body, name, detail);
+});
 on("changed", (event) => dialog.contains(event.target) && dialog.close());
 dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());
 dialog.addEventListener("click", (event) => {
