@@ -67,3 +67,10 @@ def test_an_apology_for_an_insult_taken_back_is_no_milestone(english):
     english.call("DELETE", f"/turns/{insult}")
     state = english.relationship()
     assert (state["milestones"], state["trust"], state["familiarity"]) == ([], 0, 1)
+
+
+def test_narrated_help_and_a_plain_promise_start_no_quarrel(english):
+    english.say("The player helped Wren haul in her diving rope.", "narrator")
+    (promise,) = english.from_turn(english.say("I promise to take the ferry with you on Sunday."))
+    state = english.relationship()
+    assert state["conflicts"] == [] and state["trust"] > 0 and "promised to take" in promise["text"]

@@ -12,12 +12,12 @@ from language.judge.network import own_embeddings
 from language.judge.slips import mend
 from language.labels import Act, Deed
 from language.script import folded
-from language.terms import search_terms
+from language.terms import is_negated, search_terms
 from memories.readers.builtin.drafts import Draft, draft
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.pieces import SURE_IN_LONG_TURN, Piece
-from memories.readers.builtin.telling import Teller
+from memories.readers.builtin.telling import VOWS, Teller
 from memories.readers.builtin.updates import settle
 from memories.readers.proposals import Line, Passage, Reading
 
@@ -95,6 +95,8 @@ def _read_talk(teller: Teller, judged: Judged, drafts: list[Draft], before: list
     if slip and (mended := _read_mended(teller, own[-1], ledger)):
         return mended
     deed, doer = _deed(judged, drafts) if by_player else (None, None)
+    # Broken promises speak of promising too, which misleads the judge about one that is being made.
+    deed = Deed.VOW if deed == Deed.LETDOWN and VOWS.match(line.text) and not is_negated(line.text) else deed
     proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
     restates = slip and any(made.kind == "fact" or len(search_terms(line.text)) >= RESTATED_TERMS for made in drafts)
     return Reading(settle(ledger, line.text, drafts, proposals), deed, mends_slip=restates)

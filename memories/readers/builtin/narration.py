@@ -54,6 +54,8 @@ def _naming(*names: str) -> re.Pattern[str]:
 
 
 def _as_spoken(text: str, player: re.Pattern[str], character: re.Pattern[str]) -> str:
+    if her := character.search(text):  # "helped Wren with her nets"
+        text = text[: her.end()] + re.sub(r"\b(?:her|his)(?= \w)", "your", text[her.end() :])
     for named, (plain, possessive) in zip((player, character), _PRONOUNS[language_of(text)], strict=True):
         for found in reversed(list(named.finditer(text))):
             owns = found[1] or found[0].lower() == "your"

@@ -1,5 +1,6 @@
 """Word a draft as a proposal."""
 
+import re
 from dataclasses import dataclass
 
 from language.judge.heads import Standing
@@ -9,6 +10,8 @@ from language.script import language_of
 from memories.readers.builtin.drafts import Draft
 from memories.readers.builtin.pieces import Piece
 from memories.readers.proposals import Cast, Line, Proposal, Span
+
+VOWS = re.compile(r"i (?:promise|swear),? (?:to|i|that i)\b|我(?:答应你|保证|发誓)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -22,14 +25,16 @@ class Teller:
         piece, statement = made.piece, made.piece.statement
         slot = statement.slot if statement and made.kind == "fact" else None
         opens = all(piece.start < detail.start for detail in made.details)
-        told = self._retell(piece, made.act, deed, slot, self.question if opens else "")
+        vowed = made.act == Act.PLAN and VOWS.match(self.line.text, piece.start)
+        act = Act.PROMISE if vowed else made.act
+        told = self._retell(piece, act, deed, slot, self.question if opens else "")
         details = [(detail, self._retell(detail, detail.act)) for detail in made.details]
         everything = [told, *(retold for _, retold in details)]
         return Proposal(
             kind=made.kind,
             span=_span(piece, told),
             about=about or self._about(made),
-            act=made.act,
+            act=act,
             importance=round(made.importance, 1),
             details=tuple(_span(*detail) for detail in details),
             feeling=piece.verdict.feeling,
