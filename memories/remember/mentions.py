@@ -2,11 +2,15 @@
 
 import numpy as np
 
+from language.labels import Act
+from language.script import folded
 from language.terms import search_terms, term_ids
 from memories.models import Bond, Memory, Mention, Speaker, Turn
 from memories.recall.index import Index, index_of
+from memories.recall.loading import ACTS
 from memories.remember.reading import Result
 from memories.remember.rules import reinforce
+from memories.wording import has_sign
 
 # A turn mentions a memory when it is this close to one of its excerpts and has a rare term in common with it. The
 # character is held to less: thinking that she has mentioned it costs nothing but a little silence.
@@ -16,6 +20,7 @@ RARE_SHARE = 0.03
 RARE_COUNT = 3
 # One lunch is much like another, so a return to a trifle must also repeat this share of its terms.
 TRIFLE, TRIFLE_SHARE = 3, 0.25
+NOTABLE = 7
 MOST_A_TURN = 2
 
 
@@ -35,7 +40,7 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
         needed = PLAYER_CLOSENESS if turn.speaker == Speaker.PLAYER else CHARACTER_CLOSENESS
         close = earlier & (closeness >= needed)
         if close.any():
-            close &= _words_agree(index, turn)
+            close &= _words_agree(index, turn) & ~_only_alike(index, turn)
             ranked = index.memory_of[close][np.argsort(-closeness[close], kind="stable")]
             for key in list(dict.fromkeys(index.memories["id"][ranked].tolist()))[:MOST_A_TURN]:
                 mentions.append(Mention(memory_id=key, turn=turn, speaker=turn.speaker, at=turn.at))
@@ -54,6 +59,16 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
 
 
 _REINFORCED = ["status", "touched_on", "returns", "importance", "factors", "mentioned_at", "revision"]
+
+
+def _only_alike(index: Index, turn: Turn) -> np.ndarray:
+    """Telling of a new everyday event is no return to an older one like it, which would then never fade."""
+    memories = index.memories[index.memory_of]
+    events = memories["act"] == ACTS.index(Act.EVENT)
+    tells_news = turn.speaker == Speaker.PLAYER and events[index.excerpts["line"] == turn.pk].any()
+    return (
+        events & (memories["importance"] < NOTABLE) & (tells_news and not has_sign("looking_back", folded(turn.text)))
+    )
 
 
 def _words_agree(index: Index, turn: Turn) -> np.ndarray:

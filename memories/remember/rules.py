@@ -5,7 +5,7 @@ from datetime import datetime
 
 from language.labels import Slot
 from language.script import folded
-from language.terms import is_negated
+from language.terms import content_words, is_negated
 from memories.importance import count_returns
 from memories.models import Bond, Memory, Speaker, Turn
 from memories.readers.proposals import Proposal
@@ -14,6 +14,8 @@ from memories.wording import has_sign
 MAJOR_IMPORTANCE = 7
 # A character who forgot these would seem careless at any depth.
 MAJOR_SLOTS = frozenset({Slot.NAME, Slot.ALLERGY})
+# An event ends a fact this important only if they share a topic or the fact's value.
+LIFE_CHANGING = 8
 # An event is told again if it adds no word to an earlier one of the same day, and has this share of that one's.
 SAME_EVENT_SHARE = 0.6
 
@@ -44,6 +46,8 @@ def supersede(old: Memory, new: Memory) -> None:
     """Settle two statements that cannot both hold: the player's own word wins, and then the one said later."""
     if old.status in (Memory.Status.OUTDATED, Memory.Status.SUGGESTED):
         return
+    if new.kind == Memory.Kind.EVENT and old.importance >= LIFE_CHANGING and not _is_tied(old, new):
+        return
     if new.said_at < old.said_at:
         if new.kind == Memory.Kind.FACT:
             new.status, new.replaced_by = Memory.Status.OUTDATED, old
@@ -51,6 +55,10 @@ def supersede(old: Memory, new: Memory) -> None:
         new.status, new.challenges = Memory.Status.SUGGESTED, old
     elif not new.tentative:
         old.status, old.replaced_by = Memory.Status.OUTDATED, new
+
+
+def _is_tied(fact: Memory, event: Memory) -> bool:
+    return not set(fact.topics).isdisjoint(event.topics) or bool(content_words(fact.value) & content_words(event.text))
 
 
 def reinforce(bond: Bond, memory: Memory, at: datetime) -> None:

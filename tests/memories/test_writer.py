@@ -70,6 +70,12 @@ def test_the_same_words_with_another_value_are_no_repeat(chinese, first, second,
     assert [memory["status"] for memory in chinese.memories()] == statuses
 
 
+def test_an_unrelated_event_does_not_end_a_life_changing_fact(english, told):
+    told("got married", slot=Slot.PARTNER, value="married", importance=9)
+    told("a neighbour returned a bag", kind="event", act=Act.EVENT, slot=None, replaces=(0,))
+    assert statuses(english)["got married"] == "active"
+
+
 def test_a_doubtful_statement_outdates_nothing(english, told):
     told("Saltmarsh")
     told("perhaps Harrow", tentative=True, replaces=(0,))
