@@ -26,14 +26,6 @@ class VectorStack:
     def __matmul__(self, other: Vectors) -> Vectors:
         return np.concatenate([block @ other for block in self.blocks])
 
-    def take(self, rows: Rows) -> Vectors:
-        taken, start = np.empty((len(rows), self.blocks[0].shape[1]), np.float32), 0
-        for block in self.blocks:
-            inside = (rows >= start) & (rows < start + len(block))
-            taken[inside] = block[rows[inside] - start]
-            start += len(block)
-        return taken
-
     @property
     def nbytes(self) -> int:
         return sum(block.nbytes for block in self.blocks)
