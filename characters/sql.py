@@ -3,7 +3,7 @@
 The ORM takes several times longer to build a small query than PostgreSQL takes to answer it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
@@ -39,6 +39,11 @@ def rows(sql: str, parameters: Mapping[str, Any]) -> list[tuple]:
         cursor.cursor.format = Format.BINARY  # less to send and to parse
         cursor.execute(sql, parameters)
         return cursor.fetchall()
+
+
+def array_of(keys: Iterable[int]) -> str:
+    """For a parameter that is cast to `int8[]`: adapting a list costs more than a small query."""
+    return f"{{{','.join(map(str, keys))}}}"
 
 
 def release_connection() -> None:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from characters.bulk import insert_all
 from characters.sql import Query
 from memories.bonds import BondGoneError, find_bond, locked, saved
 from memories.erase import take_back
@@ -121,7 +122,7 @@ def _store(bond: Bond, turns: Sequence[NewTurn], dropped: list[bool], from_clien
 
     if edited:
         take_back(bond, edited)
-    Turn.objects.bulk_create(fresh)
+    insert_all(fresh)
     bury(withheld)
     if state != [getattr(bond, name) for name in _MOVED_BY_TURNS]:
         bond.save(update_fields=_MOVED_BY_TURNS)

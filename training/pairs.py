@@ -12,7 +12,7 @@ from language.terms import search_terms
 from training.examples import Examples, Marked, PairExample, unmark
 
 # Made-up pairs for each written one.
-MADE_UP = 0.6
+MADE_UP = 0.35
 REVALUED = 0.4
 # The reader's own view of the later line is sometimes wrong.
 MISREAD = 0.15

@@ -1,8 +1,9 @@
 """Weighing memories again for a character whom a designer has changed. Returns are counted as they are read."""
 
+from characters.bulk import update_all
 from memories.consolidate.happenings import load_vectors
 from memories.importance import Factors, Outlook, emotion_of, weigh
-from memories.models import Bond, Memory
+from memories.models import Bond
 
 
 def rescore(bond: Bond, outlook: Outlook) -> int:
@@ -21,9 +22,7 @@ def rescore(bond: Bond, outlook: Outlook) -> int:
             memory.revision = bond.revision
             changed.append(memory)
             moved += memory.importance != importance
-    fields = ["importance", "factors", "emotion", "revision"]
-    # An upsert, which is several times faster than bulk_update's CASE expressions.
-    Memory.objects.bulk_create(changed, 500, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    update_all(changed, ["importance", "factors", "emotion", "revision"])
     bond.scored_revision = bond.character.revision
     bond.save(update_fields=["scored_revision"])
     return moved

@@ -1,11 +1,10 @@
 """The words of the few memories that were ranked best, and whether each may be said."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from characters.sql import Query
+from characters.sql import Query, array_of
 from language.labels import Feeling, Intent, Topic
 from memories.models import Memory, Speaker
 from memories.present import MemoryOut, fields_of
@@ -21,7 +20,7 @@ MOST_SAID_UNASKED = 2
 GRAVE_IMPORTANCE = 6
 JUST_MENTIONED = timedelta(hours=6)
 
-# One round trip, by primary keys. The keys go as text because adapting a list costs more than the query.
+# One round trip, by primary keys.
 _FOUND = Query(
     """select {columns}, exists (select from memories_memory s where s.challenges_id = m.id), (
            select json_agg(json_build_array(e.id, t.external_id, e.said_at, case when e.id = any(%(worded)s::int8[])
@@ -79,7 +78,7 @@ def fetch(ranked: list[Ranked]) -> list[Found]:
     """Words always come from the database, so what was erased a moment ago is simply not there."""
     if not ranked:
         return []
-    stored = _FOUND.all(keys=_array(r.key for r in ranked), worded=_array(r.excerpts[0] for r in ranked))
+    stored = _FOUND.all(keys=array_of(r.key for r in ranked), worded=array_of(r.excerpts[0] for r in ranked))
     by_key, found = {row[0].pk: row for row in stored}, []
     for item in (item for item in ranked if item.key in by_key):
         memory, in_doubt, excerpts = by_key[item.key]
@@ -87,10 +86,6 @@ def fetch(ranked: list[Ranked]) -> list[Found]:
         if item.excerpts[0] in words:
             found.append(Found(memory, item, [words[key] for key in item.excerpts if key in words], in_doubt))
     return found
-
-
-def _array(keys: Iterable[int]) -> str:
-    return f"{{{','.join(map(str, keys))}}}"
 
 
 def is_vague(found: list[Found], cue: Cue) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from characters.bulk import insert_all, update_all
 from language.labels import Act
 from language.script import folded
 from language.terms import search_terms, term_ids
@@ -52,10 +53,10 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
             reinforce(bond, memory, mention.at)
         else:
             memory.mentioned_at = max(mention.at, memory.mentioned_at or mention.at)
-    Mention.objects.bulk_create(mentions)
+    insert_all(mentions)
     for memory in memories.values():
         memory.revision = bond.revision
-        memory.save(update_fields=_REINFORCED)
+    update_all(list(memories.values()), _REINFORCED)
 
 
 _REINFORCED = ["status", "touched_on", "returns", "importance", "factors", "mentioned_at", "revision"]

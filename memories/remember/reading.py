@@ -35,7 +35,8 @@ class Result:
     # The turns just before, and the keys of the facts that the reader was shown.
     earlier: list[Turn]
     fact_keys: list[int]
-    # By turn: the texts that stand for it.
+    # By turn: what it asks, and all the texts that stand for it.
+    questions: dict[int, str]
     pieces: dict[int, list[str]]
     # Holds the vector of every piece, so that the writer embeds nothing under the lock.
     embeddings: Embeddings
@@ -52,18 +53,19 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
         facts=list(facts.values()),
     )
     embeddings = Embeddings(get_embedder())
-    embeddings.expect([asked for turn in turns if (asked := turn.embedded_text())])
+    questions = {turn.pk: turn.embedded_text() for turn in turns}
+    embeddings.expect([asked for asked in questions.values() if asked])
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
-    pieces = {turn.pk: _pieces(turn, reading) for turn, reading in zip(turns, readings, strict=True)}
+    pieces = {turn.pk: _pieces(turn, reading, questions[turn.pk]) for turn, reading in zip(turns, readings, strict=True)}
     cautions = [p.value for reading in readings for p in reading.proposals if p.slot in CAUTIONS]
     embeddings.of([*cautions, *(piece for texts in pieces.values() for piece in texts)])
-    return Result(turns, readings, earlier, list(facts), pieces, embeddings, outlook_of(bond.character))
+    return Result(turns, readings, earlier, list(facts), questions, pieces, embeddings, outlook_of(bond.character))
 
 
-def _pieces(turn: Turn, reading: Reading) -> list[str]:
+def _pieces(turn: Turn, reading: Reading, asked: str) -> list[str]:
     """The words that are kept and those that ask; failing both, the whole turn."""
     spans = [span for proposal in reading.proposals for span in (proposal.span, *proposal.details)]
-    texts = [*(turn.text[span.start : span.end] for span in spans), turn.embedded_text()]
+    texts = [*(turn.text[span.start : span.end] for span in spans), asked]
     return [text for text in texts if text] or [turn.text]
 
 

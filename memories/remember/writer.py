@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from itertools import pairwise
 
-from django.db import connection
-from pgvector import HalfVector
-
+from characters.bulk import insert_all, update_all
 from language.labels import Deed
 from language.terms import content_words, search_terms, term_ids
 from memories.models import Bond, Excerpt, Memory, PlayDay, Speaker, Tally, Turn
@@ -25,16 +24,14 @@ from memories.tally import tally
 # How many of a day's latest events a new one is compared with.
 RETELLING_WINDOW = 30
 
-_MARK_READ = """update memories_turn set state = 'read', failure = '', terms = %s, vector = %s::halfvec, embedder = %s,
-                revision = %s where id = %s"""
-
 
 def write(bond: Bond, result: Result) -> None:
     """Apply a reading to the locked bond. Turns after a request to forget stay unread, to be read without its words."""
     writer = _Writer(bond, result, result.fact_keys)
     talk = list(result.earlier)
     for turn, reading in zip(result.turns, result.readings, strict=True):
-        own = [t for t in reversed(talk) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)]
+        looks_back = talk if reading.forget or reading.mends_slip else []
+        own = [t for t in reversed(looks_back) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)]
         if reading.forget and turn.speaker == Speaker.PLAYER:
             writer.save()
             forget_on_request(bond, turn, reading, own)
@@ -94,13 +91,12 @@ class _Writer:
         links = [(m, m.replaced_by, m.challenges) for m in self.new if m.status != Memory.Status.ACTIVE]
         for memory, *_ in links:
             memory.replaced_by = memory.challenges = None
-        Memory.objects.bulk_create(self.new)
+        insert_all(self.new)
         for memory, replaced_by, challenges in links:
             memory.replaced_by, memory.challenges = replaced_by, challenges
             self.changed[memory.pk] = memory
-        for memory in self.changed.values():
-            memory.save()
-        Excerpt.objects.bulk_create(self.excerpts)
+        update_all(list(self.changed.values()))
+        insert_all(self.excerpts)
         self._check_late_facts()
         self._mark_read()
         self._move_relationship()
@@ -142,8 +138,10 @@ class _Writer:
 
     def _suggested_already(self, draft: Memory, replaced: list[Memory]) -> Memory | None:
         settled = [fact for fact in replaced if fact.settled]
+        if not (settled and draft.value):
+            return None
         waiting = self.bond.memories.filter(challenges__in=settled, kind=draft.kind, value=draft.value)
-        return self._load(waiting.values_list("pk", flat=True).first()) if settled and draft.value else None
+        return self._load(waiting.values_list("pk", flat=True).first())
 
     def _fact(self, number: int, draft: Memory) -> Memory | None:
         keys = self.fact_keys
@@ -185,24 +183,25 @@ class _Writer:
     def _check_late_facts(self) -> None:
         told = [e for e in self.excerpts if not e.is_detail and e.memory.speaker == Speaker.PLAYER]
         facts = [e for e in told if (e.memory.kind, e.memory.status) == (Memory.Kind.FACT, Memory.Status.ACTIVE)]
+        if not facts or not self._may_have_come_late():
+            return
         for excerpt in facts:
             if self.bond.turns.filter(at__gt=excerpt.memory.said_at, pk__lt=excerpt.turn_id).exists():
                 check_against_later_events(self.bond, excerpt, self.result)
 
+    def _may_have_come_late(self) -> bool:
+        first = self.read[0]
+        in_order = all(one.at <= following.at for one, following in pairwise(self.read))
+        return not in_order or self.bond.turns.filter(at__gt=first.at, pk__lt=first.pk).exists()
+
     def _mark_read(self) -> None:
         embeddings = self.result.embeddings
-        values = [
-            (
-                term_ids(search_terms(turn.text)).tobytes(),
-                HalfVector(embeddings.one(asked)).to_text() if (asked := turn.embedded_text()) else None,
-                embeddings.embedder.name,
-                self.bond.revision,
-                turn.pk,
-            )
-            for turn in self.read
-        ]
-        with connection.cursor() as cursor:
-            cursor.executemany(_MARK_READ, values)
+        for turn in self.read:
+            turn.state, turn.failure, turn.revision = Turn.State.READ, "", self.bond.revision
+            turn.terms = term_ids(search_terms(turn.text)).tobytes()
+            turn.vector = embeddings.one(asked) if (asked := self.result.questions[turn.pk]) else None
+            turn.embedder = embeddings.embedder.name
+        update_all(self.read, ["state", "failure", "revision", "terms", "vector", "embedder"])
 
     def _move_relationship(self) -> None:
         bond = self.bond

@@ -1,7 +1,7 @@
 """The reader that needs no LLM. `language.judge` makes the judgements, and `language.retell` the wording."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from language.clauses import clauses, sentences
@@ -19,7 +19,7 @@ from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.pieces import SURE_IN_LONG_TURN, Piece
 from memories.readers.builtin.telling import VOWS, Teller
 from memories.readers.builtin.updates import settle
-from memories.readers.proposals import Line, Passage, Reading
+from memories.readers.proposals import Line, Passage, Proposal, Reading
 
 # Both of these take memories away.
 SURE_OF_FORGET = 0.6
@@ -40,6 +40,18 @@ _OWN_MEMORY = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class _Heard:
+    """A line as it reads by itself, before it is set against the known facts."""
+
+    teller: Teller
+    judged: Judged
+    before: list[Line]
+    drafts: list[Draft]
+    proposals: list[Proposal]
+    deed: Deed | None
+
+
 def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
     embeddings = own_embeddings(embeddings)
     talk = [*passage.earlier, *passage.lines]
@@ -51,21 +63,27 @@ def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
     judged = judge_lines(
         [line.text if line.speaker != "narrator" else "" for line in passage.lines], prompts, embeddings
     )
-    drafted = list(map(_drafts, passage.lines, judged, recent))
-    pieces = (
-        (line, piece)
-        for line, drafts in zip(passage.lines, drafted, strict=True)
-        for made in drafts
-        for piece in (made.piece, *made.details)
-    )
-    embeddings.expect([line.text[piece.start : piece.end] for line, piece in pieces])
+    # All the wording comes first, so that the vectors are made meanwhile.
+    heard = [
+        _hear(Teller(passage.cast, line, prompt), verdicts, before, embeddings)
+        for line, prompt, verdicts, before in zip(passage.lines, prompts, judged, recent, strict=True)
+    ]
     ledger = Ledger(passage.facts, embeddings)
     return [
-        read_narration(line, passage.cast, embeddings)
-        if line.speaker == "narrator"
-        else _read_talk(Teller(passage.cast, line, prompt), verdicts, drafts, before, ledger)
-        for line, prompt, verdicts, drafts, before in zip(passage.lines, prompts, judged, drafted, recent, strict=True)
+        read_narration(line, passage.cast, embeddings) if line.speaker == "narrator" else _read_talk(said, ledger)
+        for line, said in zip(passage.lines, heard, strict=True)
     ]
+
+
+def _hear(teller: Teller, judged: Judged, before: list[Line], embeddings: Embeddings) -> _Heard:
+    line = teller.line
+    drafts = _drafts(line, judged, before)
+    embeddings.expect([line.text[piece.start : piece.end] for made in drafts for piece in (made.piece, *made.details)])
+    deed, doer = _deed(judged, drafts) if line.speaker == "player" else (None, None)
+    # Broken promises speak of promising too, which misleads the judge about one that is being made.
+    deed = Deed.VOW if deed == Deed.LETDOWN and VOWS.match(line.text) and not is_negated(line.text) else deed
+    proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
+    return _Heard(teller, judged, before, drafts, proposals, deed)
 
 
 def _drafts(line: Line, judged: Judged, before: list[Line]) -> list[Draft]:
@@ -85,21 +103,16 @@ def _prompt(line: Line, before: list[Line]) -> str:
     return next((text[start:end] for start, end in reversed(sentences(text))), "")
 
 
-def _read_talk(teller: Teller, judged: Judged, drafts: list[Draft], before: list[Line], ledger: Ledger) -> Reading:
-    line = teller.line
-    by_player = line.speaker == "player"
-    if by_player and (forget := _forget(judged)):
+def _read_talk(heard: _Heard, ledger: Ledger) -> Reading:
+    line, judged, drafts = heard.teller.line, heard.judged, heard.drafts
+    if line.speaker == "player" and (forget := _forget(judged)):
         return Reading(forget=forget)
-    own = [earlier for earlier in before if earlier.speaker == line.speaker]
+    own = [earlier for earlier in heard.before if earlier.speaker == line.speaker]
     slip = bool(own) and judged.is_remark and judged.whole.chance(SLIP) >= SURE_OF_SLIP
-    if slip and (mended := _read_mended(teller, own[-1], ledger)):
+    if slip and (mended := _read_mended(heard.teller, own[-1], ledger)):
         return mended
-    deed, doer = _deed(judged, drafts) if by_player else (None, None)
-    # Broken promises speak of promising too, which misleads the judge about one that is being made.
-    deed = Deed.VOW if deed == Deed.LETDOWN and VOWS.match(line.text) and not is_negated(line.text) else deed
-    proposals = [teller.propose(made, deed=deed if made is doer else None) for made in drafts]
     restates = slip and any(made.kind == "fact" or len(search_terms(line.text)) >= RESTATED_TERMS for made in drafts)
-    return Reading(settle(ledger, line.text, drafts, proposals), deed, mends_slip=restates)
+    return Reading(settle(ledger, line.text, drafts, heard.proposals), heard.deed, mends_slip=restates)
 
 
 def _deed(judged: Judged, drafts: list[Draft]) -> tuple[Deed | None, Draft | None]:
