@@ -4,8 +4,9 @@ import json
 
 # Angle brackets could close a fence or open a chat template's token; the rest are line breaks that JSON lets through.
 _ESCAPES = str.maketrans({"<": "‹", ">": "›", "\u2028": " ", "\u2029": " ", "\x85": " "})
+_as_string = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def quoted(text: str) -> str:
     """On one line, between quotation marks that nothing inside can close."""
-    return json.dumps(text.translate(_ESCAPES), ensure_ascii=False)
+    return _as_string(text.translate(_ESCAPES))

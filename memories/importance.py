@@ -25,6 +25,8 @@ MOST_FOR_TEMPERAMENT = 0.7
 TEMPERAMENT_MARGIN = 0.15
 PER_DOUBLING_OF_RETURNS = 0.7
 MOST_FOR_RETURNS = 2.0
+# From 8 up a memory never fades. Coming up often lifts only what was notable already that far.
+NOTABLE = 7
 
 TENDER = ("爱操心，容易担心别人，敏感又重感情", "a worrier, sensitive and emotional, who fusses over people")
 RESERVED = ("沉着冷静，话少，不动声色", "calm, stoic and reserved, of few words")
@@ -64,6 +66,10 @@ class Factors:
     temperament: float = 0.0
     concerns: float = 0.0
     returns: float = 0.0
+
+    @property
+    def in_itself(self) -> float:
+        return self.consequence + self.force + self.temperament + self.concerns
 
 
 @dataclass(frozen=True)
@@ -118,7 +124,10 @@ def emotion_of(memory: Memory) -> Emotion:
 
 
 def _apply(memory: Memory, factors: Factors) -> None:
-    factors = replace(factors, returns=min(PER_DOUBLING_OF_RETURNS * log2(1 + memory.returns), MOST_FOR_RETURNS))
+    most = (
+        MOST_FOR_RETURNS if round(factors.in_itself) >= NOTABLE else min(MOST_FOR_RETURNS, NOTABLE - factors.in_itself)
+    )
+    factors = replace(factors, returns=min(PER_DOUBLING_OF_RETURNS * log2(1 + memory.returns), most))
     memory.factors = {name: round(float(part), 2) for name, part in asdict(factors).items()}
     memory.importance = min(max(round(sum(memory.factors.values())), 1), MOST_IMPORTANT)
 

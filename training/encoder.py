@@ -1,4 +1,4 @@
-"""The default embedder in PyTorch, with low-rank changes (LoRA) and the reader's heads."""
+"""The base model in PyTorch, with low-rank changes (LoRA)."""
 
 import json
 
@@ -9,9 +9,7 @@ from torch.nn import functional
 
 from language.embedder.convert import FIRST_POSITION
 from language.embedder.tuned import default_checkpoint
-from language.judge.heads import WIDTH
 
-RANK = 48
 DROPOUT = 0.06
 _MATRICES = (
     "attention.self.query",
@@ -24,18 +22,19 @@ _MATRICES = (
 
 
 class Encoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, *, rank: int, outputs: int = 0) -> None:
+        """With `outputs`, linear heads of that width read each token's state."""
         super().__init__()
         checkpoint = default_checkpoint()
         self.config = json.loads((checkpoint / "config.json").read_bytes())
         self.frozen = {name: value.bfloat16() for name, value in load_file(checkpoint / "model.safetensors").items()}
-        self.heads = nn.Linear(self.config["hidden_size"], WIDTH)
+        self.heads = nn.Linear(self.config["hidden_size"], outputs) if outputs else nn.Identity()
         # Named as `language.embedder.convert` merges them.
         self.changes: dict[str, nn.Parameter] = {}
         for name, value in self.frozen.items():
             if name.removesuffix(".weight").endswith(_MATRICES) and name.startswith("encoder"):
-                self.changes[f"{name}.up"] = nn.Parameter(torch.zeros(len(value), RANK))
-                self.changes[f"{name}.down"] = nn.Parameter(torch.randn(RANK, value.shape[1]) / value.shape[1] ** 0.5)
+                self.changes[f"{name}.up"] = nn.Parameter(torch.zeros(len(value), rank))
+                self.changes[f"{name}.down"] = nn.Parameter(torch.randn(rank, value.shape[1]) / value.shape[1] ** 0.5)
             elif value.dim() == 1 and not name.startswith("pooler"):
                 self.changes[name] = nn.Parameter(value.float())
         self.tuned = nn.ParameterList(self.changes.values())

@@ -16,6 +16,7 @@ from training.encoder import Encoder
 from training.examples import Examples, Labels
 from training.rows import IGNORED, Row, Rows
 
+RANK = 48
 BATCH_TOKENS = 768
 LEARNING_RATE = 2e-3
 HEADS_LEARNING_RATE = 5e-3
@@ -29,7 +30,7 @@ MASK_TOKEN = 250_001
 
 def fit_encoder(examples: Examples, target: Path, chance: random.Random, *, passes: int, runs: int) -> None:
     """The mean of a few runs from the same start judges better than any one of them, and costs no more to use."""
-    start = Encoder()
+    start = Encoder(rank=RANK, outputs=heads.WIDTH)
     fitted = [_run(deepcopy(start), Rows(examples, chance), chance, passes).weights() for _ in range(runs)]
     save_file({name: _mean(name, [weights[name] for weights in fitted]) for name in fitted[0]}, target)
 

@@ -10,11 +10,12 @@ from django.db.models import Q
 from language.labels import Act
 from memories.consolidate.fading import Curve, Stage, is_protected
 from memories.erase import forget
+from memories.importance import Factors
 from memories.models import Bond, Memory
 
 _JUDGED_BY = (
     *("bond", "kind", "status", "origin", "locked", "starred", "tentative", "concluded"),
-    *("act", "deed", "importance", "returns", "touched_on", "occurred_on"),
+    *("act", "deed", "importance", "factors", "returns", "touched_on", "occurred_on"),
 )
 
 
@@ -36,7 +37,7 @@ def age_memories(bond: Bond) -> Aged:
         stage = Stage.ACTIVE
         if not is_protected(memory, is_landmark=memory.pk in landmarks):
             age = len(play_days) - bisect_right(play_days, _ages_from(memory))
-            stage = curve.stage(age, memory.importance, memory.returns)
+            stage = curve.stage(age, _importance_in_itself(memory), memory.returns)
         if stage is not (Stage.ACTIVE if memory.status == Memory.Status.ACTIVE else Stage.FADED):
             moved[stage].append(memory)
 
@@ -47,6 +48,11 @@ def age_memories(bond: Bond) -> Aged:
     if moved[Stage.FORGOTTEN]:
         forget(bond, moved[Stage.FORGOTTEN])
     return Aged(len(moved[Stage.FADED]), len(moved[Stage.ACTIVE]), len(moved[Stage.FORGOTTEN]))
+
+
+def _importance_in_itself(memory: Memory) -> int:
+    """The curve counts the returns. Counted in the importance too, they would keep every routine for ever."""
+    return max(round(Factors(**memory.factors).in_itself), 1) if memory.returns else memory.importance
 
 
 def _ages_from(memory: Memory) -> date:

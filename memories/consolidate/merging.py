@@ -95,7 +95,7 @@ def _merge(bond: Bond, happenings: list[Happening]) -> Memory:
     bond.memories.filter(pk__in=others).only("pk").delete()
 
     latest = memories[-1]
-    weightiest = max(memories, key=lambda memory: sum(memory.factors.values()) - Factors(**memory.factors).returns)
+    weightiest = max(memories, key=lambda memory: Factors(**memory.factors).in_itself)
     for name in ("factors", "emotion", "feeling", "topics"):
         setattr(keeper, name, getattr(weightiest, name))
     keeper.said_at, keeper.occurred_on, keeper.day = latest.said_at, latest.occurred_on, latest.day

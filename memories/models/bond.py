@@ -59,6 +59,8 @@ class Bond(models.Model):
     hushed_question = models.BooleanField(default=False)
     # How many conversations have been started.
     conversations = models.PositiveIntegerField(default=0)
+    # Most bonds never have a task, and their recalls need not look for one.
+    uses_tasks = models.BooleanField(default=False)
 
     # Rises with every write. Changed turns, excerpts and memories are stamped with it, for caches to catch up.
     revision = models.BigIntegerField(default=0)

@@ -31,6 +31,8 @@ class Cue:
     gist: Gist
     at: datetime
     vector: Vector
+    # The terms that are more than one character.
+    words: set[str]
     # Sorted, each with its weight.
     terms: TermIds
     weights: np.ndarray
@@ -72,26 +74,29 @@ def understand(
         for share, line in zip(shares.tolist(), before, strict=True):
             weights = _weighted(_without_names(bond, line)[1], share) | weights
 
-    kept = list(weights.items())[-MOST_TERMS:]
-    terms, first = np.unique(term_ids(term for term, _ in kept), return_index=True)
+    kept = list(weights)[-MOST_TERMS:]
+    by_id = dict(zip(term_ids(kept).tolist(), map(weights.get, kept), strict=True))
+    terms = sorted(by_id)
     plain = folded(text)
     is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or has_sign("question", plain)
     whose, names_whose = _whose(named, plain) if is_question else (None, False)
     hungry = sense.intent != Intent.RECOLLECTION and has_sign("hunger", plain)
+    asks_former = has_sign("former", plain)
     return Cue(
         gist=sense,
         at=at,
         vector=vector,
-        terms=terms,
-        weights=np.array([weight for _, weight in kept], np.float32)[first],
+        words={term for term in kept if len(term) > 1},
+        terms=np.array(terms, np.uint32),
+        weights=np.array([by_id[term] for term in terms], np.float32),
         periods=periods,
         game_days=find_game_days(text, day),
         whose=whose,
         names_whose=names_whose,
         is_question=is_question,
         asks_when=has_sign("when", plain),
-        looks_back=bool(periods) or has_sign("past", plain) or has_sign("former", plain),
-        asks_former=has_sign("former", plain),
+        looks_back=bool(periods) or asks_former or has_sign("past", plain),
+        asks_former=asks_former,
         slots=slots_asked_for(vector, embeddings.embedder) if is_question else None,
         proposes=hungry or sense.intent == Intent.PROPOSAL,
         proposed=likely_topics(sense) | ({Topic.FOOD} if hungry else set()),

@@ -27,7 +27,10 @@ _FOUND = Query(
                   then json_build_array(e.text, e.telling) end))
            from memories_excerpt e left join memories_turn t on t.id = e.turn_id where e.memory_id = m.id)
        from memories_memory m where m.id = any(%(keys)s::int8[])""",
-    skip=("factors", "touched_on", "revision"),
+    skip=(
+        *("bond", "language", "form", "deed", "replaced_by", "challenges", "factors", "importance_fixed"),
+        *("concluded", "touched_on", "returns", "revision"),
+    ),
     m=Memory,
 )
 

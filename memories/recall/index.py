@@ -45,6 +45,10 @@ class Index:
     def layout(self) -> Layout:
         return Layout(self.lines, self.line_of)
 
+    def prepare(self) -> None:
+        if len(self.lines):
+            _ = self.layout
+
     def plus(self, changes: Changes) -> "Index":
         new, first = changes.excerpts, len(self.lines)
         order = np.argsort(changes.lines.records["id"])

@@ -7,7 +7,7 @@ from typing import Any
 from language.dates import format_date
 from language.labels import Act, Intent
 from language.quoting import quoted
-from language.terms import search_terms, term_ids
+from language.terms import search_terms
 from memories.models import Bond, Memory
 from memories.recall.budget import Section, fit
 from memories.recall.cue import Cue
@@ -103,8 +103,9 @@ def _adds_detail(item: Found, cue: Cue) -> bool:
         return True
     if not cue.is_question or item.ranked.explanation.strength < SAY_WHEN_ASKED:
         return False
-    lost = {term for term in search_terms(best.text) if len(term) > 1} - set(search_terms(item.memory.text))
-    return not set(cue.terms.tolist()).isdisjoint(term_ids(lost).tolist())
+    reworded = set(best.text.split()).difference(item.memory.text.split())
+    asked = cue.words.intersection(search_terms(" ".join(reworded)))
+    return bool(asked) and not asked.issubset(search_terms(item.memory.text))
 
 
 def _standing_lines(standing: Standing, words: dict[str, Any]) -> list[str]:

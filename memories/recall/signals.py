@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from math import log
+from math import hypot, log
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from memories.models import Speaker
 from memories.recall.arrays import Postings
 from memories.recall.cue import Cue
 from memories.recall.index import Index
+from memories.recall.layout import over_window, saturated, shifted
 from memories.recall.loading import SPEAKERS
 
 # Fitted by benchmarks/fit_ranking.py, and shared by both languages.
@@ -36,8 +37,6 @@ WEIGHTS = {
     "asks": -0.27,
 }
 
-# BM25's two constants.
-SATURATION, LENGTH_SHARE = 1.2, 0.5
 # A young bond counts as having this many more lines, so that a word in one of its three lines is still rare.
 UNSEEN_LINES = 30
 MOST_TERMS = 32
@@ -45,7 +44,6 @@ MOST_TERMS = 32
 USUAL_TERMS = 8
 # How much a word counts for a line when it stands this many lines before it (or, if negative, after).
 NEARBY = {1: 0.8, 2: 0.64, 3: 0.5, -1: 0.7, -2: 0.5}
-WINDOW = (1, 2, -1)
 # Things are told in the days after they happen, and announced shortly before.
 DAYS_AFTER, DAYS_BEFORE = 7, 2
 EPOCH = date(1970, 1, 1).toordinal()
@@ -107,8 +105,10 @@ def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]
     columns, places = np.divmod(pairs, layout.size)
     lines_with = np.bincount(columns, minlength=len(cue.terms))
     weights = _idf(lines_with, len(index.lines) + UNSEEN_LINES) * cue.weights
-    kept = np.argsort(-weights * (lines_with > 0), kind="stable")[: min(np.count_nonzero(lines_with), MOST_TERMS)]
-    rarity = _Rarity(weights, max(float(weights.sum()), 1e-6), max(float(np.linalg.norm(weights[kept])), 1.0))
+    (kept,) = lines_with.nonzero()
+    if len(kept) > MOST_TERMS:
+        kept = kept[(-weights[kept]).argsort(kind="stable")[:MOST_TERMS]]
+    rarity = _Rarity(weights, max(float(weights.sum()), 1e-6), max(hypot(*weights[kept].tolist()), 1.0))
     if not len(kept):
         return {}, rarity
 
@@ -118,15 +118,13 @@ def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]
     counts[row_of[columns], places] = repeats
     counts, share = counts[:-1], weights[kept] / rarity.scale
 
-    own = share @ _saturated(counts, layout.length)
-    window = counts + sum(_from(counts, back) for back in WINDOW)
-    window_length = layout.length + sum(_from(layout.length, back) for back in WINDOW)
+    own = share @ saturated(counts, layout.line_damping)
     by_conversation = np.add.reduceat(counts, layout.starts, axis=1)
-    conversation_idf = _idf(np.count_nonzero(by_conversation, axis=1), len(layout.starts)) * cue.weights[kept]
-    conversations = conversation_idf @ _saturated(by_conversation, np.add.reduceat(layout.length, layout.starts))
+    conversation_idf = _idf((by_conversation > 0).sum(axis=1), len(layout.starts)) * cue.weights[kept]
+    conversations = conversation_idf @ saturated(by_conversation, layout.conversation_damping)
     return {
         "next_words": _from(own, -1),
-        "window_words": share @ _saturated(window, window_length),
+        "window_words": share @ saturated(over_window(counts), layout.window_damping),
         "nearby_words": share @ _nearby(np.minimum(counts, 1), NEARBY),
         "conversation_words": (conversations / max(conversations.max(), 1.0))[layout.conversation],
     }, rarity
@@ -150,8 +148,12 @@ def _line_meaning(index: Index, cue: Cue, meaning: np.ndarray) -> dict[str, np.n
 def _held(postings: Postings, cue: Cue, weights: np.ndarray, size: int) -> np.ndarray:
     """The summed weight of the cue's terms that each row has."""
     rows, columns = postings.find(cue.terms)
-    columns, rows = np.divmod(np.unique(columns * size + rows), size)
-    return np.bincount(rows, weights[columns], size).astype(np.float32)
+    pairs = columns * size + rows
+    pairs.sort()
+    columns, rows = np.divmod(pairs, size)
+    counted = weights[columns]
+    counted[1:] *= pairs[1:] != pairs[:-1]
+    return np.bincount(rows, counted, size).astype(np.float32)
 
 
 def _happened_then(excerpts: np.ndarray, cue: Cue) -> np.ndarray:
@@ -189,23 +191,17 @@ def _idf(having: np.ndarray, among: int) -> np.ndarray:
     return np.log1p((among - having + 0.5) / (having + 0.5)).astype(np.float32)
 
 
-def _saturated(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    usual = max(float(lengths.sum()) / max(int(np.count_nonzero(lengths)), 1), 1.0)
-    return (SATURATION + 1) * counts / (counts + SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE / usual * lengths))
-
-
 def _from(values: np.ndarray, back: int) -> np.ndarray:
     """For each place, the value that many lines earlier. The layout's gaps keep conversations apart."""
-    moved = np.zeros_like(values)
-    if back > 0:
-        moved[..., back:] = values[..., :-back]
-    else:
-        moved[..., :back] = values[..., -back:]
+    moved = np.zeros(len(values), np.float32)
+    here, there = shifted(back)
+    moved[here] = values[there]
     return moved
 
 
 def _nearby(values: np.ndarray, shares: dict[int, float]) -> np.ndarray:
     best = values.copy()
     for back, share in shares.items():
-        np.maximum(best, share * _from(values, back), out=best)
+        here, there = shifted(back)
+        np.maximum(best[..., here], share * values[..., there], out=best[..., here])
     return best

@@ -6,6 +6,7 @@ from characters.bulk import insert_all, update_all
 from language.labels import Act
 from language.script import folded
 from language.terms import search_terms, term_ids
+from memories.importance import NOTABLE
 from memories.models import Bond, Memory, Mention, Speaker, Turn
 from memories.recall.index import Index, index_of
 from memories.recall.loading import ACTS
@@ -21,7 +22,6 @@ RARE_SHARE = 0.03
 RARE_COUNT = 3
 # One lunch is much like another, so a return to a trifle must also repeat this share of its terms.
 TRIFLE, TRIFLE_SHARE = 3, 0.25
-NOTABLE = 7
 MOST_A_TURN = 2
 
 

@@ -117,7 +117,7 @@ def _read_batch(bond_id: int, lease: uuid.UUID) -> None:
                 write(bond, result)
             batch.filter(state=Turn.State.UNREAD, attempts__gt=0).update(attempts=F("attempts") - 1)
         if not connection.in_atomic_block:
-            index_of(bond)  # now, rather than while a player waits for a recall
+            index_of(bond).prepare()  # now, rather than while a player waits for a recall
     except BondGoneError:
         raise
     except OUTAGES:

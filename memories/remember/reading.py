@@ -56,7 +56,9 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
     questions = {turn.pk: turn.embedded_text() for turn in turns}
     embeddings.expect([asked for asked in questions.values() if asked])
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
-    pieces = {turn.pk: _pieces(turn, reading, questions[turn.pk]) for turn, reading in zip(turns, readings, strict=True)}
+    pieces = {
+        turn.pk: _pieces(turn, reading, questions[turn.pk]) for turn, reading in zip(turns, readings, strict=True)
+    }
     cautions = [p.value for reading in readings for p in reading.proposals if p.slot in CAUTIONS]
     embeddings.of([*cautions, *(piece for texts in pieces.values() for piece in texts)])
     return Result(turns, readings, earlier, list(facts), questions, pieces, embeddings, outlook_of(bond.character))

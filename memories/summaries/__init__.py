@@ -43,7 +43,7 @@ def _word_merged(memory: Memory, told: list[tuple[date, Telling]], names: Names,
     fields = {"player": names.player, "when": when, "count": len({(day, telling.key) for day, telling in told})}
     kinds = list({telling.key: telling for _, telling in reversed(told)}.values())
     if len(kinds) > 1 and wording["deed"]:
-        items = [telling.clause or telling.bare for telling in reversed(kinds[:MOST_LISTED])]
+        items = [t.bare if t.has_company else t.clause or t.bare for t in reversed(kinds[:MOST_LISTED])]
         deed = wording["deed"].format(player=names.player, character=names.character)
         template = wording["listed" if len(kinds) <= MOST_LISTED else "sampled"]
         return template.format(**fields, deed=deed, items=wording["separator"].join(items))

@@ -54,6 +54,7 @@ def _often(telling: Telling, clause: str, often: str) -> list[str]:
 
         # A habit is not a finished action.
         return [often, *(word for word in rjieba.cut(clause) if word != _ASPECT)]
-    verb, *rest = clause.split()
+    company = telling.words.patterns["company"].match(clause)
+    shared, (verb, *rest) = ([company[0]], clause[company.end() :].split()) if company else ([], clause.split())
     is_auxiliary = telling.words.finder("auxiliaries").fullmatch(verb)
-    return [verb, often, *rest] if is_auxiliary else [often, verb, *rest]
+    return [*shared, *([verb, often] if is_auxiliary else [often, verb]), *rest]

@@ -66,7 +66,12 @@ class Telling:
         """What the player did, if the sentence is of that form."""
         found = self.names.as_subject.match(self._plain)
         rest = self.words.patterns["repetition"].sub("", self.bare[found.end() :]).strip() if found else ""
-        return rest or None
+        # With an "and" that is not a known kind of company, there is no telling where the verb is.
+        return None if rest.startswith("and ") and not self.words.patterns["company"].match(rest) else rest or None
+
+    @property
+    def has_company(self) -> bool:
+        return self.words.patterns["company"].match(self.clause or "") is not None
 
     @cached_property
     def key(self) -> tuple[str, ...]:

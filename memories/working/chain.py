@@ -41,7 +41,7 @@ class OpenTask:
 
 def open_tasks(bond: Bond, text: str, *, public: bool = False) -> list[OpenTask]:
     """The active task, then the paused ones that this line names or that were used last."""
-    tasks = [task for (task,) in _OPEN.all(bond=bond.pk, public=public)] if bond.pk else []
+    tasks = [task for (task,) in _OPEN.all(bond=bond.pk, public=public)] if bond.uses_tasks else []
     active = [task for task in tasks if task.state == Task.State.ACTIVE]
     paused = [task for task in tasks if task.state == Task.State.PAUSED]
     if len(paused) > 1:

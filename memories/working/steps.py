@@ -41,6 +41,8 @@ def start_task(bond: Bond, task_id: str, description: str, nodes: Sequence[str],
     task.description, task.public = description, public
     _add_nodes(task, nodes, field="info_nodes")
     set_state(task, Task.State.ACTIVE)
+    bond.uses_tasks = True
+    bond.save(update_fields=["uses_tasks"])
     return task
 
 

@@ -66,11 +66,11 @@ def test_an_old_paused_task_comes_back_when_the_line_names_it(darts):
     assert darts.recall("Shall we finish our dart game?")["tasks"][1]["task_id"] == "darts"
 
 
-def test_open_tasks_cost_one_query_without_tasks_and_three_with(darts, django_assert_num_queries):
+def test_open_tasks_cost_no_query_without_tasks_and_three_with(darts, django_assert_num_queries):
     other = darts.api.play("wren", "p2")
     unsaved, playing = other.bond, darts.bond
     note(other, ("a", "b", "c"))
-    for bond, queries in ((unsaved, 0), (other.bond, 1), (playing, 3)):
+    for bond, queries in ((unsaved, 0), (other.bond, 0), (playing, 3)):
         with django_assert_num_queries(queries):
             open_tasks(bond, "hello")
 

@@ -36,6 +36,17 @@ def test_trivia_fades_and_much_later_is_erased(english):
     assert tables_holding("dumplings") == [] and not Turn.objects.filter(external_id=lunch).exists()
 
 
+def test_a_routine_fades_when_it_stops_however_often_it_was_told(english):
+    told = []
+    for english.today in range(12):
+        told.append(tell(english, "I lost my bag.", "The player lost their bag.", importance=6))
+    english.consolidate()
+    (routine,) = english.memories(kind="event")
+    assert routine["importance"] == 7
+    english.pass_days(240)
+    assert statuses(english, told[0]) == ["faded"]
+
+
 def test_staying_away_costs_nothing(english):
     lunch = tell(english, *LUNCH)
     english.today = 500

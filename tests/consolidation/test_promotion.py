@@ -32,6 +32,18 @@ def test_three_days_make_one_fact_and_the_events_stay(english):
         ("english", [LUNCH] * 3, {}, "The player often had dumplings for lunch"),
         (
             "english",
+            [("Anya and I shared a pie.", "The player and Anya shared a pie.")] * 3,
+            {},
+            "The player and Anya often shared a pie",
+        ),
+        (
+            "english",
+            [("My little sister and I were late.", "The player and their little sister were late.")] * 3,
+            {},
+            "The player and their little sister were often late",
+        ),
+        (
+            "english",
             [("I'm tired.", "The player was tired.")] * 3,
             {"act": Act.STATE, "feeling": Feeling.TIRED},
             "The player was often tired",
