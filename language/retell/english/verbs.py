@@ -1,7 +1,8 @@
-"""What English words can be, by the dictionary. It loads on first use."""
+"""What English words can be, by the dictionary."""
 
 import re
 
+from language.retell.english.dictionary import conjugation, lemmas
 from language.words import EN
 
 MODALS = EN.words("modals")
@@ -15,26 +16,25 @@ _PLURAL = {"am": "are", "was": "were", "wasn't": "weren't"}
 
 
 def is_known(word: str) -> bool:
-    return bool(_lemmas(word))
+    return bool(lemmas(word))
 
 
 def can_be(word: str, part_of_speech: str) -> bool:
-    return part_of_speech in _lemmas(word)
+    return part_of_speech in lemmas(word)
 
 
 def is_adverb(word: str) -> bool:
-    return word in _ADVERBS or (word.endswith("ly") and _lemmas(word).keys() <= {"ADV", "ADJ"} and is_known(word))
+    return word in _ADVERBS or (word.endswith("ly") and lemmas(word).keys() <= {"ADV", "ADJ"} and is_known(word))
 
 
 def forms(word: str) -> set[str]:
     """The Penn tags of the verb forms that it can be: VB, VBZ, VBD, VBN and VBG."""
-    import lemminflect
-
     found: set[str] = set()
-    for lemma in () if word in _NEVER_VERBS else _lemmas(word).get("VERB", ()):
-        table = lemminflect.getAllInflections(lemma, "VERB")
-        table.setdefault("VBN", table.get("VBD", ()))
+    for lemma in () if word in _NEVER_VERBS else lemmas(word).get("VERB", ()):
+        table = conjugation(lemma)
         found.update(tag for tag, spellings in table.items() if word in spellings)
+        if "VBN" not in table and word in table.get("VBD", ()):
+            found.add("VBN")
     if not found and not is_known(word) and re.fullmatch(r"[a-z-]{3,}[^e]ed", word):
         return {"VBD", "VBN"}
     return found
@@ -42,12 +42,10 @@ def forms(word: str) -> set[str]:
 
 def inflect(word: str, tag: str) -> str:
     """Another form of a verb. One that the dictionary lacks is taken to be regular."""
-    import lemminflect
-
-    lemmas = _lemmas(word).get("VERB", ())
-    lemma = word if word in lemmas and not word.endswith("ing") else lemmas[0] if lemmas else word
-    if spellings := lemminflect.getAllInflections(lemma, "VERB").get(tag):
-        return str(spellings[0])
+    verbs = lemmas(word).get("VERB", ())
+    lemma = word if word.lower() in verbs and not word.endswith("ing") else verbs[0] if verbs else word
+    if spellings := conjugation(lemma).get(tag):
+        return spellings[0].lower()
     if tag == "VB":
         return word.removesuffix("ing")
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", word)
@@ -69,10 +67,3 @@ def agreeing(word: str, *, singular: bool, habitual: bool) -> str:
         return inflect(plain, "VBZ") if habitual and plain in _PRESENT_IN_HABITS else word
     is_new_verb = plain.isalpha() and not tags and not plain.endswith(("ing", "s", "ed")) and plain not in _NEVER_VERBS
     return inflect(plain, "VBZ") if "VB" in tags or (is_new_verb and not can_be(plain, "ADJ")) else word
-
-
-def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    import lemminflect
-
-    lemmas: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(word) if word.isalpha() else {}
-    return lemmas
