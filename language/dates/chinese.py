@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
+from language.dates import festivals
 from language.dates.numbers import CHINESE_DIGITS, CHINESE_NUMBER, number
 from language.dates.stretches import (
     DAYS_IN,
@@ -29,7 +31,7 @@ _PARTS = {"晚": "晚上", "晚上": "晚上", "夜": "夜里", "夜里": "夜�
 _UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
 _THIRDS = {"初": 0, "上旬": 0, "中旬": 1, "下旬": 2, "底": 2, "末": 2}
 _WEEKDAYS = {name: n % 7 for n, name in enumerate("一二三四五六日123456")} | {"天": 6}
-_HOLIDAYS = ZH.table("holidays")
+_LOOSE_FESTIVALS = ZH.words("loose_festivals")
 
 _STEP = rf"(?P<step>{any_of(_STEPS)})一?个?"
 _WEEK = "(?:周|星期|礼拜)"
@@ -41,8 +43,9 @@ _DAY = rf"(?P<day>{CHINESE_NUMBER}) ?[日号](?![线楼房床位门馆厅院桌]
 _WITHIN_MONTH = rf"份?(?: ?{_DAY}|{_THIRD}|的?(?:第(?P<nth>[一二三四1-4])|(?P<final>最后一))个?{_WEEK})?"
 _NOT_HABIT = "(?<![每逢])(?<!每个)(?<!每年)(?<!一到)"
 _FEW = "几|好几|两三|三四|一两"
+_LASTING_MONTHS = re.compile(rf"{ZH.pattern('lasting')}[{CHINESE_DIGITS}]+月$")
 
-CUE = re.compile(rf"[天日儿晚夜早晨周月年号]|星期|礼拜|小时|钟|阵子|段时间|{any_of(_HOLIDAYS)}")
+CUE = re.compile(rf"[天日儿晚夜早晨周月年号]|星期|礼拜|小时|钟|阵子|段时间|此刻|现在|{any_of(festivals.NAMES)}")
 RULES = Rules()
 
 
@@ -57,7 +60,9 @@ def _named_day(found: Match, view: Viewpoint) -> Stretch | None:
     return view.day(_OFFSETS[found["day"]], _PARTS.get(found["part"], ""))
 
 
-@RULES.on(rf"{_NOT_HABIT}(?:{_STEP})?{_WEEK}(?:(?P<day>[一二三四五六日天1-6])(?![次回遍趟节\d])|(?P<end>末))?")
+@RULES.on(
+    rf"{_NOT_HABIT}(?<![今明昨]天是)(?:{_STEP})?{_WEEK}(?:(?P<day>[一二三四五六日天1-6])(?![次回遍趟节\d])|(?P<end>末))?"
+)
 def _week(found: Match, view: Viewpoint) -> Stretch | None:
     def nth(weeks: int) -> Stretch:
         if found["day"]:
@@ -82,6 +87,9 @@ def _month(found: Match, view: Viewpoint) -> Stretch | None:
     # A lunar date, "一月三千" of wages, or a day without its 号.
     if not found["day"] and re.match(rf"初|廿|[\d{CHINESE_DIGITS}]", after):
         return None
+    # 闭关三月 lasts three months.
+    if not after and _LASTING_MONTHS.search(found.string) and found[0] == found["month"] + "月":
+        return None
     return _in_year(found, view, lambda in_year: _within(month(in_year, in_month), found))
 
 
@@ -94,7 +102,7 @@ def _day_without_its_word(found: Match, view: Viewpoint) -> Stretch:
 
 @RULES.on(rf"{_NOT_HABIT}(?<![个每])(?P<unit>[月年]){_THIRD}")
 def _part_of_this(found: Match, view: Viewpoint) -> Stretch:
-    return view.nearest(lambda offset: third(view.shifted(_UNITS[found["unit"]], offset), _THIRDS[found["third"]]))
+    return view.nearest(lambda offset: _third(view.shifted(_UNITS[found["unit"]], offset), found["third"]))
 
 
 @RULES.on(rf"{_YEAR}(?![前后轻纪级])(?:年?{_THIRD}|(?P<half>[上下])半年)?")
@@ -102,8 +110,9 @@ def _year(found: Match, view: Viewpoint) -> Stretch:
     whole = _in_year(found, view, year)
     if found["half"]:
         start = 1 if found["half"] == "上" else 7
-        return replace(whole, first=month(whole.first.year, start).first, last=month(whole.first.year, start + 5).last)
-    return third(whole, _THIRDS[found["third"]]) if found["third"] else whole
+        first, last = month(whole.first.year, start).first, month(whole.first.year, start + 5).last
+        return replace(whole, first=first, last=last, part=found["half"] + "半年")
+    return _third(whole, found["third"]) if found["third"] else whole
 
 
 @RULES.on(rf"(?:{_YEAR}的?|{_STEP})(?P<season>[春夏秋冬])[天季]")
@@ -116,9 +125,24 @@ def _season(found: Match, view: Viewpoint) -> Stretch:
     return _in_year(found, view, lambda in_year: season(in_year, index))
 
 
-@RULES.on(rf"{_NOT_HABIT}{_IN_YEAR}(?P<holiday>{any_of(_HOLIDAYS)})")
-def _holiday(found: Match, view: Viewpoint) -> Stretch:
-    return as_holiday(_in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]]))))
+@RULES.on(rf"{_NOT_HABIT}(?:{_YEAR}的? ?|(?P<step>[上这下])一?个)?(?P<name>{any_of(festivals.NAMES)})")
+def _festival(found: Match, view: Viewpoint) -> Stretch | None:
+    in_year = partial(festivals.festival, found["name"])
+    if found["step"]:
+        return view.yearly(in_year, None, _STEPS[found["step"]]) if found["step"] != "这" else _closest(in_year, view)
+    return None if found[0] in _LOOSE_FESTIVALS else as_holiday(_in_year(found, view, in_year))
+
+
+@RULES.on(r"(?<=从)(?:此刻|现在)(?=起|开始)")
+def _from_now(found: Match, view: Viewpoint) -> Stretch:
+    return view.day(0)
+
+
+@RULES.on(rf"(?:^|(?<=^我)){_DAY}(?=那天|[要去就得]|有[个场]|[早晚]上|[上中下]午|之?前)")
+def _day_of_some_month(found: Match, view: Viewpoint) -> Stretch | None:
+    if not 1 <= number(found["day"]) <= 31 or "号" not in found[0]:
+        return None
+    return view.nearest(lambda months: one_day(view.shifted("month", months).first.replace(day=number(found["day"]))))
 
 
 @RULES.on(rf"(?:(?P<count>{CHINESE_NUMBER})年前|(?P<years>[前去明后])年)的?今[天日]")
@@ -166,9 +190,20 @@ def _in_year(found: Match, view: Viewpoint, in_year: Callable[[int], Stretch]) -
     return view.yearly(in_year, number(found["year"]) if found["year"] else None)
 
 
+def _closest(in_year: Callable[[int], Stretch], view: Viewpoint) -> Stretch:
+    around = (in_year(view.today.year + offset) for offset in (-1, 0, 1))
+    return min(around, key=lambda stretch: abs(stretch.first - view.today))
+
+
+def _third(whole: Stretch, name: str) -> Stretch:
+    part = third(whole, _THIRDS[name])
+    # September is no 年底.
+    return replace(third(part, _THIRDS[name]) if whole.unit == "year" else part, part=name)
+
+
 def _within(whole: Stretch, found: Match) -> Stretch:
     if found["day"]:
         return one_day(whole.first.replace(day=number(found["day"])))
     if found["nth"] or found["final"]:
         return week_of(whole, number(found["nth"]) if found["nth"] else -1)
-    return third(whole, _THIRDS[found["third"]]) if found["third"] else whole
+    return _third(whole, found["third"]) if found["third"] else whole

@@ -34,7 +34,7 @@ class Stretch:
     last: date
     unit: Unit
     anchor: Anchor = Anchor.RELATIVE
-    # "night", "早上".
+    # "night", "早上", and of a month or a year "底", "春节".
     part: str = ""
 
     def anchored(self, anchor: Anchor) -> "Stretch":

@@ -11,6 +11,10 @@ from language.retell.parts import Voice
 from language.words import EN, VOCABULARIES, ZH, aligned
 
 _BIRTHDAY = re.compile(r"birthday|bday|\bborn\b|生日|出生")
+_EVERY_YEAR = re.compile("(?:每年|年年)的?$")
+# A festival that opens a clause dates it, unless the clause is about the festival.
+_BEFORE_FESTIVAL = re.compile("(?:我们?)?(?:打算|准备|计划)?")
+_ABOUT_FESTIVAL = re.compile("[的是]|.*(?:快|马上|就要|将|还有|到了|来了)")
 _FUTURE = re.compile(rf"\b{EN.pattern('future')}\b|{ZH.pattern('future')}")
 _PAST = re.compile(r"\b(?:was|were|had|did|went|\w{2,}ed)\b|[了过]")
 _DEADLINE = re.compile(r"(?:\b(?:for|until|till|by|to|is|are)(?: on)? |[到在是])$")
@@ -44,18 +48,24 @@ class Timing:
         is_birthday = self.voice.slot is Slot.BIRTHDAY or (self.voice.lasting and _BIRTHDAY.search(plain))
         for mention in self._mentions(plain):
             stretch = mention.stretch
-            yearly = bool(is_birthday) and stretch.anchor is not Anchor.ABSOLUTE
+            comes_round = bool(is_birthday or _EVERY_YEAR.search(plain, max(mention.start - 3, 0), mention.start))
+            yearly = comes_round and stretch.anchor is not Anchor.ABSOLUTE
             # In a lasting statement, "on Friday" and "in May" come round again.
-            recurs = stretch.anchor is Anchor.PARTIAL and (self.voice.lasting or _BIRTHDAY.search(plain))
-            if recurs or stretch.anchor is Anchor.NAMED:
+            recurs = stretch.anchor is Anchor.PARTIAL and (
+                self.voice.lasting or (_BIRTHDAY.search(plain) and "过生日" not in plain)
+            )
+            if recurs or (stretch.anchor is Anchor.NAMED and not self._is_dated_by(plain, mention)):
                 continue
-            if not is_birthday and (self._plans or _says_when(plain, mention)):
+            if not comes_round and (self._plans or _says_when(plain, mention)):
                 self._named.append(stretch)
             words = format_stretch(stretch, self.language, yearly=yearly)
             start, end = mention.start, mention.end
-            if so_far := _SO_FAR.match(plain, start, end):
+            if plain[start:end] == "这些年":
+                words, end = ZH.table("dates")["many_years"], end + plain.startswith("来", end)
+            elif so_far := _SO_FAR.match(plain, start, end):
                 template = VOCABULARIES[self.language].table("dates")["so_far"]
-                words = template.format(length=text[so_far.end() : end], date=format_date(self.said_on, self.language))
+                length = text[so_far.end() : end].replace("些", "几")
+                words = template.format(length=length, date=format_date(self.said_on, self.language))
             elif self.language == "en":
                 start, end, words = _in_english(plain, mention, words)
             written += [text[position:start], shelve(words)]
@@ -76,6 +86,12 @@ class Timing:
     @property
     def _plans(self) -> bool:
         return self.voice.act in (Act.PLAN, Act.PROMISE)
+
+    def _is_dated_by(self, plain: str, festival: Mention) -> bool:
+        if self.language != "zh" or not _BEFORE_FESTIVAL.fullmatch(plain, 0, festival.start):
+            return False
+        happened = self.voice.act is Act.EVENT and "了" in plain and not _ABOUT_FESTIVAL.match(plain, festival.end)
+        return happened or self.voice.act is Act.PLAN
 
     def _mentions(self, plain: str) -> list[Mention]:
         ahead = find_mentions(plain, Viewpoint(self.said_on, ahead=True))
