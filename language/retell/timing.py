@@ -61,8 +61,10 @@ class Timing:
             words = format_stretch(stretch, self.language, yearly=yearly)
             start, end = mention.start, mention.end
             if plain[start:end] == "这些年":
-                words, end = ZH.table("dates")["many_years"], end + plain.startswith("来", end)
-            elif so_far := _SO_FAR.match(plain, start, end):
+                written += [text[position:start], ZH.table("dates")["many_years"]]
+                position = end + plain.startswith("来", end)
+                continue
+            if so_far := _SO_FAR.match(plain, start, end):
                 template = VOCABULARIES[self.language].table("dates")["so_far"]
                 length = text[so_far.end() : end].replace("些", "几")
                 words = template.format(length=length, date=format_date(self.said_on, self.language))

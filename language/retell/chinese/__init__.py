@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from language.retell.chinese.forms import tagged
+from language.retell.chinese.forms import PERSON, tagged
 from language.retell.chinese.persons import third_person
 from language.retell.chinese.questions import complete
 from language.retell.chinese.statements import state
@@ -15,10 +15,14 @@ __all__ = ["complete", "prepare", "state", "third_person"]
 _NOT_PRONOUNS: dict[str, str] = ZH.table("not_pronouns")
 _NOT_PRONOUN = re.compile(any_of(_NOT_PRONOUNS))
 _OTHER_PRONOUNS = [(re.compile(pattern), plain) for pattern, plain in ZH.table("pronouns").items()]
+_CITED = re.compile(
+    "(" + ZH.table("patterns")["cited"].replace("PERSON", PERSON) + r") *(?=[^。！!\n]*[我你])([^。！!\n]+)"
+)
 
 
 def prepare(text: str, shelf: Shelf) -> str:
-    """With one word for each person, and the words that only look like pronouns put out of reach."""
+    """With one word for each person. Other people's pronouns, and what only looks like one, are put out of reach."""
+    text = _CITED.sub(lambda found: found[1] + shelf.put(f"“{shelf.restore(found[2], QUOTE)}”", QUOTE), text)
     for pattern, plain in _OTHER_PRONOUNS:
         text = pattern.sub(plain, text)
     if not _NOT_PRONOUN.search(text):

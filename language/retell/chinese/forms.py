@@ -13,6 +13,8 @@ _ADVERBS = re.compile(rf"{ZH.pattern('adverbs')}*")
 _ADVERB = re.compile(ZH.pattern("adverbs"))
 _PREDICATE = re.compile(ZH.pattern("predicates"))
 _IMPERSONAL = re.compile(ZH.pattern("impersonal"))
+# Subjects that begin like a verb: 向导, 装修队, 卖花的那位, 判决下来了.
+_SUBJECT = re.compile(rf"{PERSON}|..[队员](?=[把给被又都也])|[^了]{{2,}}的那位|[^被把给]{{2,3}}下来了$")
 _ASPECT = re.compile("[了过着完到]")
 _VERBS_OF_COMPOUNDS = ZH.words("compound_verbs")
 
@@ -42,7 +44,7 @@ def lacks_subject(clause: str) -> bool:
     adverbs = _ADVERBS.match(rest)
     assert adverbs
     core = rest[adverbs.end() :]
-    if not core or _IMPERSONAL.match(core) or _IMPERSONAL.match(rest):
+    if not core or _IMPERSONAL.match(core) or _IMPERSONAL.match(rest) or _SUBJECT.match(core):
         return False
     (word, tag), *others = tagged(core[:12])
     if tag[0] == "n" and len(word) > 1 and not _ASPECT.match(core, len(word)) and not _ASPECT.match(core, 1):

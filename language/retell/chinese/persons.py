@@ -2,6 +2,7 @@
 
 import re
 
+from language.labels import Slot
 from language.retell.chinese.forms import PERSON, is_own, lacks_subject, split_lead, starts_with_adverb, tagged
 from language.retell.parts import DATE, LISTENER, REPORTED, SPEAKER, Voice
 from language.words import ZH
@@ -19,12 +20,14 @@ _TOGETHER = re.compile(ZH.pattern("reciprocal"))
 _SOMEBODY = re.compile(rf"[他她]|[和跟陪带]|我{PERSON}")
 _DATE_FIRST = re.compile(rf"^([{DATE}]{ZH.pattern('times')}?)(?=[{SPEAKER}{LISTENER}])")
 _DATE_SECOND = re.compile(rf"^{SPEAKER}([{DATE}]{ZH.pattern('times')}?)(?![的是起以之前后到至])")
+# A name would run into the digits: Momo2026年.
+_DATE_AFTER_NAME = re.compile(rf"(?<=[{SPEAKER}{LISTENER}])(?=[{DATE}](?P<since>起(?![床飞来])|以来)?)")
 
 
 def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
     """While the speaker stays the subject, 我 is left out or is 自己. A narrator's 你 is the speaker."""
     if narrated:
-        return re.sub("你(们?)", lambda you: SPEAKER + (_WORDS["others"] if you[1] else ""), text)
+        return _with_dates_apart(re.sub("你(们?)", lambda you: SPEAKER + (_WORDS["others"] if you[1] else ""), text))
     written, speaking, reported = "", False, False
     for mark, clause in _CLAUSE.findall(text.replace(f"，{REPORTED}", PAUSED)):
         lead, rest = split_lead(clause)
@@ -37,7 +40,13 @@ def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
             rest = SPEAKER + rest[1:]
         written += {REPORTED: "", PAUSED: "，"}.get(mark, mark) + lead
         written = _with_names(written, rest, voice, whole=text, reflexive=speaking or reported)
-    return _DATE_FIRST.sub(r"\1，", written if voice.lasting else _DATE_SECOND.sub(rf"\1{SPEAKER}", written))
+    if not voice.lasting or voice.slot is Slot.AGE:
+        written = _DATE_SECOND.sub(rf"\1{SPEAKER}", written)
+    return _with_dates_apart(_DATE_FIRST.sub(r"\1，", written))
+
+
+def _with_dates_apart(text: str) -> str:
+    return _DATE_AFTER_NAME.sub(lambda found: "从" if found["since"] else "在", text)
 
 
 def _with_names(written: str, clause: str, voice: Voice, *, whole: str, reflexive: bool) -> str:
@@ -46,16 +55,18 @@ def _with_names(written: str, clause: str, voice: Voice, *, whole: str, reflexiv
         before, following = clause[: found.start()], clause[found.end() :]
         written += before[position:]
         position = found.end()
-        owns = bool(found["home"] or found["person"]) or following.startswith("的")
+        # 叫我姐 is about no sister.
+        is_title = before.endswith(("叫", "喊")) and not following and found["person"] in _KIN
+        owns = bool(found["home"] or found["person"]) or (following.startswith("的") and not found["plural"])
         if found["who"] == "你":
             name = LISTENER + (_WORDS["others"] if found["plural"] and not owns else "")
-        elif (found["plural"] or found["who"] == "咱") and not owns:
+        elif (found["plural"] or found["who"] == "咱") and not (found["home"] or found["person"]):
             name = _group(written, found, voice, whole)
         elif reflexive and SPEAKER in written + before and not found["self"] and not _ANOTHER_SUBJECT.match(before):
             name = "自己"
         else:
             name = ("，" if not owns and not _is_noun(following) and _is_topic(before, following) else "") + SPEAKER
-        written += name + (found["self"] or "") + _owned(found, following)
+        written += name + (found["self"] or "") + (found["person"] if is_title else _owned(found, following))
     return written + clause[position:]
 
 
@@ -80,9 +91,9 @@ def _owned(found: re.Match[str], following: str) -> str:
     if found["person"]:
         return "的" + _KIN.get(found["person"], found["person"])
     if found["home"]:
-        if following.startswith(("有", "养", "没")):
+        if following.startswith(("有", "养", "没", "第")):
             return "家里"
-        if _is_noun(following) and not following.startswith(("人", "门", "楼")):
+        if following.startswith(("那", "这")) or (_is_noun(following) and not following.startswith(("人", "门", "楼"))):
             return "的"
         return (
             "家"

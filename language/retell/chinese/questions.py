@@ -4,22 +4,25 @@ import re
 
 from language.dates.numbers import CHINESE_DIGITS
 from language.labels import Slot
-from language.retell.chinese.forms import is_noun_phrase, is_own, lacks_subject, split_lead, tagged
+from language.retell.chinese.forms import PERSON, is_noun_phrase, is_own, lacks_subject, split_lead, tagged
 from language.retell.parts import Piece, Voice
 from language.words import ZH
 
 LONGEST_SHORT_ANSWER = 12
 
 _FRAMES: dict[str, str] = ZH.table("frames")
+ASKED = _FRAMES["answer"].partition("{")[0]
 _TEMPLATES: dict[str, str] = ZH.table("answers")
 # These say more than the question's own words would: 怎么称呼
-_TEMPLATE_FIRST = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.JOB, Slot.ORIGIN, Slot.HOME, Slot.ALLERGY)
+_TEMPLATE_FIRST = (Slot.NAME, Slot.NICKNAME, Slot.AGE, Slot.BIRTHDAY, Slot.ORIGIN, Slot.HOME)
 _END = r"[啊呀的哦呢啦哈]*(?:\W|$)"
 _YES = re.compile(rf"\W*{ZH.pattern('yes')}+{_END}")
 _NO = re.compile(rf"\W*{ZH.pattern('no')}+{_END}")
 _EITHER_WAY = re.compile(r"(?P<verb>\w{1,2})[不没](?P=verb)")
-_GAP = re.compile(rf"(?:{ZH.pattern('question_words')})(?P<measure>[个只口岁点号年天次位条本所家])?")
+_GAP = re.compile(rf"(?:{ZH.pattern('question_words')})(?P<measure>(?<![谁么啥])[个只口岁点号年天次位条本所家])?")
 _CLOSING = re.compile(r"(?:[吗么嘛](?<!什么)|(?<=了)没有?|(?<=过)没有?|不|[呀啊呢吧呐啦]|来着)+$")
+_RELATIVE = re.compile(rf"[跟和]?我的?{PERSON}")
+_HAVING = re.compile("我?有(?:什么|啥)(?P<kind>.+)")
 _NUMBER = re.compile(rf"[\d{CHINESE_DIGITS}]+")
 _TURNED = str.maketrans("我你", "你我")
 _ADVERBS = re.compile(rf"(?:{ZH.pattern('times')}|现在|平时|一般|也|还|真的)*")
@@ -27,7 +30,7 @@ _ADVERBS = re.compile(rf"(?:{ZH.pattern('times')}|现在|平时|一般|也|还|�
 
 def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> list[Piece] | None:
     """The answer as statements that need no question, or None if it needs none. `said` is the answer as typed."""
-    if any(is_own(piece.text) or ("我" in piece.text and len(piece.text) > 3) for piece in pieces[:2]):
+    if any(_is_whole(piece.text) for piece in pieces[:2]):
         return None
     turned = question.text.translate(_TURNED)
     stem = _CLOSING.sub("", turned)
@@ -39,15 +42,16 @@ def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> l
         )
         more = pieces[1:] if echoed else pieces
         statement = _polar(stem, agrees)
-        return [Piece(statement or _asked(turned, "是" if agrees else "不")), *more]
+        reply = answer if echoed and answer else "是" if agrees else "不"
+        return [Piece(statement or _asked(turned, reply)), *more]
     if not answer or len(answer) > LONGEST_SHORT_ANSWER or pieces[0].action or "你" in answer:
         return None
     if voice.slot is Slot.AGE and _NUMBER.search(answer):
         return [Piece(from_slot(answer, voice) or answer), *pieces[1:]]
-    if not _is_thing(answer, voice):
+    if not _is_thing(answer, voice) and not _RELATIVE.fullmatch(answer):
         return None
     filled = _filled(stem, answer)
-    statement = (filled if voice.slot not in _TEMPLATE_FIRST else None) or from_slot(answer, voice) or filled
+    statement = (None if _template_says_more(stem, voice) else filled) or from_slot(answer, voice) or filled
     return [Piece(statement or _asked(turned, answer)), *pieces[1:]]
 
 
@@ -58,8 +62,21 @@ def from_slot(answer: str, voice: Voice) -> str | None:
             if _NUMBER.search(answer)
             else None
         )
-    template = _TEMPLATES.get(voice.slot or "")
+    template = _TEMPLATES.get(
+        Slot.IDENTITY if voice.slot is Slot.ORIGIN and answer.endswith("人") else voice.slot or ""
+    )
     return template.format(answer) if template else None
+
+
+def _is_whole(answer: str) -> bool:
+    return is_own(answer) or ("我" in answer and len(answer) > 3 and not _RELATIVE.fullmatch(answer))
+
+
+def _template_says_more(stem: str, voice: Voice) -> bool:
+    """Not where it would say something else: a workplace is no job, and 忌口 is no allergy."""
+    if voice.slot is Slot.JOB:
+        return "在哪" not in stem
+    return "过敏" in stem if voice.slot is Slot.ALLERGY else voice.slot in _TEMPLATE_FIRST
 
 
 def _is_thing(answer: str, voice: Voice) -> bool:
@@ -108,7 +125,12 @@ def _filled(stem: str, answer: str) -> str | None:
     gap = _GAP.search(stem)
     if not gap or re.search("为什么|为啥|怎么|干嘛|干什么|干啥", stem):
         return None
+    if having := _HAVING.fullmatch(stem):
+        kind = having["kind"]
+        return _FRAMES["having"].format(kind=kind if "的" in kind else "的" + kind, answer=answer)
     before, after = stem[: gap.start()], stem[gap.end() :]
+    if before.endswith(("跟", "和")):
+        answer = answer.lstrip("跟和")
     if gap["measure"] and _NUMBER.fullmatch(answer):
         answer += gap["measure"]
     elif _names_a_kind(before, gap[0], after) and not _NUMBER.match(answer):
