@@ -36,6 +36,10 @@ _DIRECTIONS = {"last": -1, "this past": -1, "this": 0, "this coming": 1, "next":
 _THIRDS = {"early": 0, "start of": 0, "beginning of": 0, "mid": 1, "middle of": 1, "late": 2, "end of": 2}
 _UNITS = {unit: unit for unit in DAYS_IN} | {"night": "day", "wk": "week", "yr": "year"}
 _HOLIDAYS = EN.table("holidays")
+_CHRISTMAS = EN.table("dates")["christmas"]
+# In days, before and after.
+_HOLIDAY_IN_MIND = 90
+_HABIT = re.compile(r"\b(?:always|never|usually|often|sometimes|every|used to)\b")
 
 _MONTH = rf"(?P<month>{any_of(_MONTHS)})\b"
 _YEAR = r"(?:(?:\.?,? ?| of )(?P<year>[12]\d{3})\b|,? (?P<years>last|this|next) year\b)?"
@@ -47,6 +51,8 @@ _WHICH = rf"(?<!\bthe )(?<!\bmy )(?<!\bour )(?<!\bhis )(?<!\btheir )(?<!\byour )
 _NOT_HABIT = r"(?<!every )(?<!each )(?<!\ba )(?<!other )(?<!\bone )(?<!\bthat )"
 _NOT_AMOUNT = r"(?![.:,]?\d| ?%| (?!(?:wa|i|ha|a|thi|hi|doe)s\b)[a-z]+s\b| (?:people|gold|feet|percent|am|pm)\b)"
 _BEFORE_MONTH = re.compile(r"\b(?:in|since|until|till|during|before|after|around|through|between|as of) $")
+# "In the winter months" is any winter.
+_KIND_OF_TIME = re.compile(r" (?:months|seasons?|time|holidays|break|term|semester|sun|heat|rain)\b")
 _BEFORE_YEAR = re.compile(r"\b(?:in|since|until|till|during|before|after|around|of|from|by|year) $")
 
 # No rule can match a text that has neither a digit nor one of these words.
@@ -54,7 +60,7 @@ CUES = frozenset(
     {phrase.split()[-1] for phrase in (*_MONTHS, *_WEEKDAYS, *_SEASONS, *_DAYS, *_NIGHTS, *_HOLIDAYS)}
     | {unit + ending for unit in (*_UNITS, *_DAYS, *_NIGHTS) for ending in ("", "s")}
     | {word for word in ORDINALS if word.endswith("th")}
-    | {"morning", "afternoon", "evening", "fortnight", "ago"}
+    | {"morning", "afternoon", "evening", "fortnight", "ago", "xmas"}
 )
 RULES = Rules()
 
@@ -157,6 +163,8 @@ def _the_other_day(found: Match, view: Viewpoint) -> Stretch:
 @RULES.on(rf"\b{_NOT_HABIT}(?:the )?(?:{_WHICH})?(?P<season>{any_of(_SEASONS)})\b{_YEAR}")
 def _season(found: Match, view: Viewpoint) -> Stretch | None:
     index = _SEASONS[found["season"]]
+    if not found["which"] and _KIND_OF_TIME.match(found.string, found.end()):
+        return None
     if found["which"] == "this":
         return view.this_season(index)
     if found["which"] or found["year"] or found["years"] or _follows(found, _BEFORE_MONTH):
@@ -164,10 +172,32 @@ def _season(found: Match, view: Viewpoint) -> Stretch | None:
     return None
 
 
+@RULES.on(
+    r"(?:(?<=\bover )|(?<=\bduring )|(?<=\bat ))(?:(?:the )?(?:christmas|xmas) (?:holidays?|break)|christmas|xmas)\b"
+    rf"(?=$|[,.!?;]| {EN.pattern('conjunctions', 'subordinators', 'prepositions', 'subjects', 'determiners')}\b)"
+    r"(?!,? (?:of )?(?:[12]\d{3}|(?:last|this|next|every|each) year))"
+)
+def _over_christmas(found: Match, view: Viewpoint) -> Stretch | None:
+    """Left undated where it may be every Christmas, or as well the coming one as the last."""
+    is_near = 0 < (date(view.today.year, 12, 24) - view.today).days <= _HOLIDAY_IN_MIND
+    if _HABIT.search(found.string) or (_follows(found, re.compile(r"\bat $")) if view.ahead else is_near):
+        return None
+    return view.yearly(
+        lambda in_year: Stretch(date(in_year, 12, 24), date(in_year + 1, 1, 1), "year", part=_CHRISTMAS), None
+    )
+
+
 @RULES.on(rf"\b{_NOT_HABIT}(?:{_WHICH})?(?P<holiday>{any_of(_HOLIDAYS)})\b{_YEAR}")
 def _holiday(found: Match, view: Viewpoint) -> Stretch | None:
+    def in_year(number: int) -> Stretch:
+        return one_day(date(number, *_HOLIDAYS[found["holiday"]]))
+
+    if found["which"] == "this" and not view.ahead:
+        latest = view.yearly(in_year, None)
+        if (view.today - latest.last).days <= _HOLIDAY_IN_MIND:
+            return latest.anchored(Anchor.RELATIVE)
     if found["which"] or found["year"] or found["years"] or _follows(found, re.compile(r"\b(?:on|at|for|over) $")):
-        return as_holiday(_in_year(found, view, lambda in_year: one_day(date(in_year, *_HOLIDAYS[found["holiday"]]))))
+        return as_holiday(_in_year(found, view, in_year))
     return None
 
 
@@ -204,7 +234,7 @@ def _day_of_month(found: Match, view: Viewpoint) -> Stretch | None:
 
 @RULES.on(
     rf"(?:(?<=\bon )|(?<=\bby )|(?<=\bfor )|(?<=\buntil ))the (?P<day>{ENGLISH_ORDINAL})"
-    r"(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in)\b)"
+    r"(?= ?[,.!?]|$| (?:and|at|but|so|i|we|for|to|with|in|after|before|because|when)\b)"
 )
 def _day_alone(found: Match, view: Viewpoint) -> Stretch:
     return view.nearest(lambda n: one_day(view.shifted("month", n).first.replace(day=number(found["day"]))))

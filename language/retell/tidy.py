@@ -21,10 +21,13 @@ _NOISE = re.compile(
     re.IGNORECASE,
 )
 _OPENERS = re.compile(
-    rf"(?:\W*(?:{EN.pattern('openers')}(?![\w'’-])(?! (?:far|much|many|long)\b)|{ZH.pattern('openers')}))+[\s,，:：]*",
+    rf"(?:[^\w{QUOTE}]*(?:{EN.pattern('openers')}(?![\w'’-])(?! (?:far|much|many|long)\b)|{ZH.pattern('openers')}))+"
+    r"[\s,，:：]*",
     re.IGNORECASE,
 )
-_CLOSERS = re.compile(rf"(?:(?<![\w'’-]){EN.pattern('closers')}\s*)+$", re.IGNORECASE)
+# "It was ok" says how it was.
+_FINE = "(?:" + "|".join(rf"(?<=\b{word} )" for word in sorted(EN.words("before_ok"))) + ")ok"
+_CLOSERS = re.compile(rf"(?:(?<![\w'’-])(?!{_FINE}){EN.pattern('closers')}\s*)+$", re.IGNORECASE)
 _BREAK = re.compile(rf"([,，](?!\d)\s*|[!！?？.。…~～]+(?:\s+|$|(?=[{HAN}]))|(?<=[{HAN}]) +(?=[{HAN}]))")
 _NEW_CLAUSE = re.compile(rf" *(?:[{HAN}A-Z]|{EN.pattern('subjects')} )")
 _COMMAS = re.compile(r" ?[,，](?: *[,，])+ ?| [,，] ?")

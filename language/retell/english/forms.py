@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
-from language.labels import Act, Slot
+from language.labels import Act, Deed, Slot
 from language.retell.english.spelling import WORD
 from language.retell.english.verbs import AUXILIARIES, MODALS, can_be, forms, is_adverb
 from language.retell.parts import DATE, QUOTE, Piece, Voice
@@ -20,6 +21,9 @@ _OBJECTS = _DETERMINERS | {"me", "you", "him", "her", "it", "us", "them", "up", 
 _STATES = EN.words("states")
 _NOT_ORDERS = EN.words("not_orders")
 _LINKS = EN.words("subordinators", "conjunctions", "question_words") | _SUBJECTS | {",", "to"}
+_OPENS_CLAUSE = EN.words("subordinators", "question_words") | {"i", "we", "he", "she", "they", "but", "so"}
+_EFFECTS = EN.words("effects")
+_BEFORE_NO_FINITE_VERB = AUXILIARIES | {"to", "not", "a", "the", "my", "some"}
 _COMMON_VERBS = EN.words("common_verbs")
 _NOUNS_IN_ING = EN.words("nouns_in_ing")
 _AFTER_NOUNS_IN_ING = EN.words("after_nouns_in_ing")
@@ -63,10 +67,16 @@ def clause_of(piece: Piece, voice: Voice, *, opens: bool = True) -> Clause:
     if core[0] in ("i", "we"):
         return Clause(piece.text, Form.OWN)
     if _is_order(core, voice):
-        return Clause(piece.text, Form.ORDER)
+        return Clause(piece.text, Form.QUESTION if piece.asks and core[0] == "remember" else Form.ORDER)
     subject = _dropped(core, voice, negated="not" in words[: len(words) - len(core)])
+    # "It is late, so go home."
+    if lead[0].startswith("so") and not (opens or voice.lasting) and core[0] in _COMMON_VERBS - _NOT_ORDERS:
+        return Clause(piece.text, Form.FRAGMENT)
+    # A question that drops its subject is seldom about the speaker: "want some?"
+    if piece.asks and subject == "I" and "VBD" not in forms(core[0]):
+        return Clause(piece.text, Form.QUESTION)
     # After another clause, "starting in May" or "at my age" belongs to that clause.
-    if subject and (opens or subject not in ("I am", "I was") or core[0] in _STATES):
+    if subject and (opens or (subject not in ("I am", "I was") and core[0] != "like") or core[0] in _STATES):
         form = Form.OWN if subject.startswith("I") else Form.OTHER
         return Clause(f"{lead[0]}{subject} {rest[0].lower()}{rest[1:]}", form, restored=True)
     return Clause(piece.text, Form.OTHER if has_verb(words) else Form.FRAGMENT)
@@ -100,6 +110,11 @@ def has_verb(words: list[str]) -> bool:
     return False
 
 
+def may_be_order(text: str) -> bool:
+    words = words_of(text)
+    return len(words) > 1 and words[0] in _COMMON_VERBS and words[1] in _OBJECTS
+
+
 def _is_question(words: list[str], marked: bool) -> bool:
     first, second = words[0], words[1] if len(words) > 1 else ""
     if first in _QUESTION_WORDS:
@@ -119,7 +134,7 @@ def _is_order(words: list[str], voice: Voice) -> bool:
         return after in ("worry", "be", "tell", "ask", "forget", "you") or (
             bool(addressed) and after not in _NOT_ORDERS
         )
-    if first == "shut" and voice.deed:
+    if (first == "shut" and voice.deed) or (first == "stop" and words[1:] and words[1].endswith("ing")):
         return True
     if first in _NOT_ORDERS or "VB" not in (tags := forms(first)) or "VBD" in tags or first in MODALS:
         return False
@@ -135,13 +150,35 @@ def _is_subject(words: list[str]) -> bool:
     """Whether the first word, which could be a verb, rather begins the subject of one: "work was hell"."""
     if len(words) < 2 or (words[1] in _OBJECTS and not words[0].endswith("ing")):
         return False
+    if words[0].endswith("ing") and _has_spare_verb(words):
+        return True
     if words[1] not in AUXILIARIES and forms(words[1]) & {"VBD", "VBZ"} and (can_be(words[0], "NOUN")):
         return has_verb(words[:3]) and words[0] not in _COMMON_VERBS and "VBD" not in forms(words[0])
-    furthest = 12 if words[0].endswith("ing") else 6
-    reach = next(
-        (at for at, word in enumerate(words[:furthest]) if word in _LINKS and (at, word) != (1, "you")), furthest
-    )
-    return any(word in AUXILIARIES for word in words[1:reach])
+    reach = next((at for at, word in enumerate(words[:6]) if word in _LINKS and (at, word) != (1, "you")), 6)
+    return not words[0].endswith("ing") and any(word in AUXILIARIES for word in words[1:reach])
+
+
+def _has_spare_verb(words: list[str]) -> bool:
+    """Whether a verb is left over once each inner clause has had its own: "seeing how it is made was fun"."""
+    waiting = False
+    for at, (before, word) in enumerate(pairwise(words), 1):
+        if word == "," and "and" not in words[at + 1 : at + 4]:
+            return False
+        is_link = (word, before) == ("it", "and") or (word == "that" and before not in _PREPOSITIONS | {words[0]})
+        if is_link or word in _OPENS_CLAUSE:
+            waiting = True
+        elif before not in _BEFORE_NO_FINITE_VERB and _is_finite(word, before, words[at + 1 : at + 2]):
+            if not waiting:
+                return True
+            waiting = False
+    return False
+
+
+def _is_finite(word: str, before: str, after: list[str]) -> bool:
+    if word in AUXILIARIES or word in _EFFECTS:
+        return True
+    is_placed = after in (["me"], ["us"], ["you"]) or (is_adverb(before) and not _DETERMINERS.isdisjoint(after))
+    return is_placed and before not in ("and", "then") and bool(forms(word) & {"VBD", "VBZ"})
 
 
 def _dropped(words: list[str], voice: Voice, *, negated: bool) -> str:
@@ -179,9 +216,10 @@ def _dropped(words: list[str], voice: Voice, *, negated: bool) -> str:
     if "VBD" in tags:
         return "I was" if second in ("by", "of") and first not in _NOT_PASSIVE else "I"
     if "VB" in tags and second not in ("", "of") and not negated:
-        is_verb = first in _COMMON_VERBS or first in _NOT_ORDERS or second in _OBJECTS or not can_be(first, "NOUN")
+        is_only_verb = not (can_be(first, "NOUN") or can_be(first, "ADJ"))
+        is_verb = first in _COMMON_VERBS or first in _NOT_ORDERS or second in _OBJECTS or is_only_verb
         about_self = (voice.act is not Act.EVENT or first in _NOT_ORDERS) and (
-            first != "like" or second not in ("i", "a")
+            first != "like" or (second not in ("i", "a") and (voice.lasting or voice.deed is Deed.LOVE))
         )
         return "I" if is_verb and about_self and voice.slot not in (Slot.NAME, Slot.NICKNAME) else ""
     return ""

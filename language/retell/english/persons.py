@@ -23,7 +23,9 @@ _OTHERS = frozenset({"me", "my", "we", "our", "they", "them", "their"})
 _MINES = EN.words("mines")
 _OBJECTS = _DETERMINERS | {"me", "you", "him", "her", "it", "us", "them"}
 _TOGETHER = re.compile(rf"\b{EN.pattern('reciprocal')}\b", re.IGNORECASE)
-_SOMEBODY = re.compile(rf"\b(?:he|she|him|her|I and|(?:my|our) (?:\w+ )?{EN.pattern('persons')})\b", re.IGNORECASE)
+_SOMEBODY = re.compile(
+    rf"\b(?:he|she|him|her|I and|with|into|met|(?:my|our) (?:\w+ )?{EN.pattern('persons')}s?)\b", re.IGNORECASE
+)
 
 
 def third_person(text: str, voice: Voice, *, narrated: bool = False) -> str:
@@ -71,9 +73,13 @@ class _Sentence:
         elif word in _WE and self.words[at] != "US":
             self._group(at, _WE[word])
 
+    @property
+    def _they_is_taken(self) -> bool:
+        return "they" in self._plain or "their" in self._plain
+
     def _speaker(self, at: int, case: str) -> None:
-        taken = "they" in self._plain or "their" in self._plain
-        by_name = case != "myself" and (not self._named or taken or (self._after(at) == "and" and case == "i"))
+        is_joint = case == "i" and self._after(at) == "and"
+        by_name = case != "myself" and (not self._named or self._they_is_taken or is_joint)
         self.words[at] = SPEAKER + ("'s" if case in ("my", "mine") else "") if by_name else _THEY[case]
         # After "the player's sister", "they" could be either.
         self._named = self._named or case != "my"
@@ -91,7 +97,7 @@ class _Sentence:
             or case == "i"
             or ((self._before(at), case) == ("told", "me") and self._after(at) != "that")
         )
-        if case == "i":
+        if case == "i" and self._plain[max(at - 2, 0) : at] != ["i", "and"]:
             self._agree(at, singular=True)
 
     def _group(self, at: int, case: str) -> None:
@@ -190,7 +196,7 @@ class _Sentence:
             if (word == "to" and "VB" in forms(self._after(at))) or set(self.gaps[at]) & set(";:."):
                 return
             is_link = word in ("and", "but", "or", "nor", "then")
-            listed = self.gaps[at] == ", " and word in _COMMON_VERBS
+            listed = self.gaps[at] == ", " and word in _COMMON_VERBS and self._plain[verb] not in ("am", "are")
             following = self._verb_after(at) if is_link else at if listed else None
             if following is not None and self._is_another_verb(following):
                 self._inflect(following, singular=True)
@@ -198,7 +204,7 @@ class _Sentence:
     def _is_another_verb(self, at: int) -> bool:
         word = self._plain[at]
         if word in AUXILIARIES:
-            return True
+            return self._before(at) not in ("both", "all", "neither")
         plainly = self._before(at) == "nor" or word in _COMMON_VERBS or self._after(at) in _OBJECTS
         return "VB" in forms(word) and (plainly or not (can_be(word, "NOUN") or can_be(word, "ADJ")))
 

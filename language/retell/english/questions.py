@@ -26,6 +26,7 @@ _YES = re.compile(
     re.I,
 )
 _NO = re.compile(rf"\W*{EN.pattern('no')}(?:\s*[^\w\s']|\s*$| (?=I\b)|(?<=nope) |(?<=nah) )", re.I)
+_DEGREE = re.compile(rf"(?:just |only )?(?:{EN.pattern('degrees')},? ?)+", re.I)
 _PREPOSITIONS = EN.words("prepositions")
 _NEGATIONS = EN.words("negations")
 _COUNTS = EN.words("counts")
@@ -82,13 +83,15 @@ def complete(said: str, pieces: list[Piece], question: Piece, voice: Voice) -> l
     more = [piece for piece in pieces if not _YES.match(piece.text) and not _NO.match(piece.text)]
     if asked and not asked.asked and (yes or no) and " or " not in asked.rest:
         return [Piece(asked.statement(negative=True) if no else _affirmed(asked.statement())), *more]
+    if asked and not asked.asked and pieces and _DEGREE.fullmatch(pieces[0].text) and " or " not in asked.rest:
+        return [Piece(_when_asked(question, asked, pieces[0].text)), *pieces[1:]]
     if not pieces:
         return [Piece(_when_asked(question, asked, "yes" if yes else "no"))] if yes or no else None
     answer, comma, afterthought = pieces[0].text.partition(", ")
     if not 0 < len(words_of(answer)) <= LONGEST_SHORT_ANSWER or not _is_bare(replace(pieces[0], text=answer), voice):
         return None
     statement = None
-    if _NEGATIONS.isdisjoint(words_of(answer)):
+    if _NEGATIONS.isdisjoint(words_of(answer)) and "n't" not in answer:
         filled = _filled(asked, answer) if asked else _who(question.text, answer)
         statement = (filled if voice.slot not in _TEMPLATE_FIRST else None) or from_slot(answer, voice) or filled
     return [Piece((statement or _when_asked(question, asked, answer)) + comma + afterthought), *pieces[1:]]
@@ -183,7 +186,7 @@ def _filled(question: Question, answer: str) -> str | None:
                 "to " if re.search(r"\b(?:go|going|headed|moving|move|travel)\b", question.rest) else "in "
             ) + answer
         return f"{question.statement()} {'at ' if asked[1:] == ['time'] and not placed else ''}{answer}"
-    if placed or "do" in words or "doing" in words:
+    if placed or "do" in words or "doing" in words or (question.subject == "that" and words):
         return None
     gap = next((at for at, word in enumerate(words) if at and word in _PREPOSITIONS - {"to"}), len(words))
     return replace(question, rest=" ".join([*words[:gap], answer, *words[gap:]])).statement()

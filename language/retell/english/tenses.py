@@ -13,10 +13,14 @@ _OWN = re.compile(rf"(?P<subject>.*?\b(?:I|[Ww]e) )(?P<adverbs>{_ADVERBS})(?P<ve
 _UNDER_WAY = re.compile(rf"(?P<adverbs>{_ADVERBS})(?P<verb>\w+ing)\b ?(?P<rest>.*)")
 _BACKSHIFT: dict[str, str] = EN.table("backshift")
 _SHIFTABLE = re.compile(
-    rf"(?P<governed>\b(?:to|me|us|a|the|{any_of(AUXILIARIES)}) {_ADVERBS})?\b(?P<verb>{any_of(_BACKSHIFT)})(?![\w'])"
+    rf"(?P<governed>\b(?:to|me|us|a|the|(?:makes?|made|lets?|helps?|helped) \w+|{any_of(AUXILIARIES)}) {_ADVERBS})?"
+    rf"\b(?P<verb>{any_of(_BACKSHIFT)})(?![\w'])"
 )
 _DESTINATIONS = EN.words("destinations")
 _NOT_DOINGS = EN.words("not_orders")
+_COMMON_VERBS = EN.words("common_verbs")
+_REMARKS = EN.words("remarks")
+_REACTION = re.compile(r"(?:so )?(?:sorry|glad|happy) (?:to hear|to see|you|for you)\b")
 _INTENTIONS = EN.words("intentions")
 
 
@@ -38,6 +42,14 @@ def is_standing(text: str) -> bool:
     """In the past tense, "I hate wind" would say that it is over."""
     own = _OWN.match(text)
     return bool(own and own["verb"] not in _BACKSHIFT and own["subject"] in ("I ", "we "))
+
+
+def is_remark(text: str) -> bool:
+    """As in "I see why" or "I bet it hurt", where what the speaker did was to say so."""
+    own = _OWN.match(text)
+    if not own or own["subject"] != "I ":
+        return False
+    return (own["verb"] in _REMARKS and not own["adverbs"]) or bool(_REACTION.match(own["rest"]))
 
 
 def is_past(text: str) -> bool:
@@ -98,6 +110,9 @@ def acted(text: str) -> str | None:
     tags = forms(verb)
     if not tags and (verb != verb.rstrip("s") + "s" or can_be(verb, "NOUN")):
         return None
+    # "Slow clap" and "hand on heart" have no verb.
+    if "VB" in tags and "VBD" not in tags and not text.startswith("I ") and _starts_phrase(verb, words[first + 1 :]):
+        return None
     if "VBG" in tags and "VB" not in tags:
         return "I was " + " ".join(words)
     for at, word in enumerate(words):
@@ -107,6 +122,14 @@ def acted(text: str) -> str | None:
         if (at == first and "VBD" not in tags) or is_next:
             words[at] = word.replace(bare, inflect(bare, "VBD"))
     return "I " + " ".join(words).replace(" doesn't ", " didn't ")
+
+
+def _starts_phrase(word: str, rest: list[str]) -> bool:
+    if not rest or word in _COMMON_VERBS:
+        return False
+    if rest[0] in ("on", "in", "over"):
+        return can_be(word, "NOUN")
+    return can_be(word, "ADJ") and can_be(rest[0], "NOUN")
 
 
 def _infinitive(modal: str, rest: str) -> str:
