@@ -44,6 +44,7 @@ _WITHIN_MONTH = rf"份?(?: ?{_DAY}|{_THIRD}|的?(?:第(?P<nth>[一二三四1-4])
 _NOT_HABIT = "(?<![每逢])(?<!每个)(?<!每年)(?<!一到)"
 _FEW = "几|好几|两三|三四|一两"
 _LASTING_MONTHS = re.compile(rf"{ZH.pattern('lasting')}[{CHINESE_DIGITS}]+月$")
+_NOT_AGO_OR_LATER = re.compile(ZH.pattern("not_ago_or_later"))
 
 CUE = re.compile(rf"[天日儿晚夜早晨周月年号]|星期|礼拜|小时|钟|阵子|段时间|此刻|现在|{any_of(festivals.NAMES)}")
 RULES = Rules()
@@ -159,6 +160,9 @@ def _counted(found: Match, view: Viewpoint) -> Stretch | None:
     unit, sign = _UNITS[found["unit"]], 1 if found["ahead"] else -1
     # Looking back, "三天后" counts from the story's own time. "三月前" and "5日前" are deadlines.
     if (sign > 0 and not view.ahead) or found["unit"] == "日" or (unit == "month" and "个" not in found[0]):
+        return None
+    # 当了一天前台.
+    if _NOT_AGO_OR_LATER.match(found.string, found.end() - 1):
         return None
     if found["half"]:
         halves = {"year": ("month", 6), "month": ("week", 2)}

@@ -37,7 +37,9 @@ def test_festivals_and_parts_of_the_calendar_get_their_own_day(text, act, tellin
     assert (retold.text, str(retold.occurred_on)) == (telling, day)
 
 
-@pytest.mark.parametrize("text", ["春节快到了", "订了国庆的票", "元宵煮破了", "师父罚他面壁三月", "7号球衣丢了"])
+@pytest.mark.parametrize(
+    "text", ["春节快到了", "订了国庆的票", "元宵煮破了", "师父罚他面壁三月", "7号球衣丢了", "踢了两年前锋"]
+)
 def test_what_only_looks_like_a_date_is_left(text):
     retold = told(text)
     assert text in retold.text and retold.occurred_on == TODAY

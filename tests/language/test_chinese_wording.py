@@ -21,6 +21,8 @@ def table(rows):
 教我骑马的师傅病了 => 教Momo骑马的师傅病了
 调令下来了 => Momo说调令下来了
 在门口放花的是邮差 => Momo说在门口放花的是邮差
+总管发火了 => Momo说总管发火了
+补习学校放假了 => Momo说补习学校放假了
 只怕船已经开了 => Momo说只怕船已经开了
 去车站接了我姐 => Momo去车站接了自己的姐姐
 """)
@@ -63,6 +65,8 @@ def test_owners_and_relatives(text, telling):
         ("你有什么忌口？", "羊肉", Slot.ALLERGY, "Momo的忌口是羊肉"),
         ("谁天天给你做饭？", "外婆", None, "外婆天天给Momo做饭"),
         ("你跟谁学的？", "跟我舅舅", None, "Momo跟自己的舅舅学的"),
+        ("你想喝哪一种？", "乌龙", None, "Momo想喝乌龙"),
+        ("", "叫豆包", Slot.PET, "Momo的宠物叫豆包"),
         ("", "绍兴人", Slot.ORIGIN, "Momo是绍兴人"),
         ("", "是六月九号", Slot.BIRTHDAY, "Momo的生日是六月九号"),
         ("", "他才十二", Slot.AGE, "Momo说他才十二"),

@@ -16,6 +16,7 @@ _IMPERSONAL = re.compile(ZH.pattern("impersonal"))
 # Subjects that begin like a verb: 向导, 装修队, 卖花的那位, 判决下来了.
 _SUBJECT = re.compile(rf"{PERSON}|..[队员](?=[把给被又都也])|[^了]{{2,}}的那位|[^被把给]{{2,3}}下来了$")
 _ASPECT = re.compile("[了过着完到]")
+_RESULT = re.compile("[了过着完到出见自好去来上下开回成掉]")
 _VERBS_OF_COMPOUNDS = ZH.words("compound_verbs")
 
 
@@ -46,13 +47,19 @@ def lacks_subject(clause: str) -> bool:
     core = rest[adverbs.end() :]
     if not core or _IMPERSONAL.match(core) or _IMPERSONAL.match(rest) or _SUBJECT.match(core):
         return False
+    # 总督 only starts like an adverb.
+    if adverbs[0] and (opening := tagged(rest[:6])[0])[1] == "n" and len(opening[0]) > len(adverbs[0]) == 1:
+        return False
     (word, tag), *others = tagged(core[:12])
     if tag[0] == "n" and len(word) > 1 and not _ASPECT.match(core, len(word)) and not _ASPECT.match(core, 1):
         return bool((whole := _PREDICATE.match(core)) and whole.end() >= len(word)) or word[0] in _VERBS_OF_COMPOUNDS
     if _PREDICATE.match(core) or (len(word) == 1 and _ASPECT.match(core, 1) and tag[0] not in "rx"):
         return True
     # 抢课系统又崩了: the verb is part of a name for something.
-    return tag in ("v", "vg") and not (len(word) > 1 and others and _ADVERBS.fullmatch(others[0][0]))
+    is_name = len(word) > 1 and others and (_ADVERBS.fullmatch(others[0][0]) or others[0][0] == "只有")
+    if len(word) == 2 and others and not adverbs[0] and not _RESULT.match(word, 1):
+        is_name = is_name or (others[0][1][0] in "nv" and len(others[0][0]) > 1)
+    return tag in ("v", "vg") and not is_name
 
 
 def tagged(text: str) -> list[tuple[str, str]]:

@@ -131,6 +131,8 @@ def _filled(stem: str, answer: str) -> str | None:
     before, after = stem[: gap.start()], stem[gap.end() :]
     if before.endswith(("跟", "和")):
         answer = answer.lstrip("跟和")
+    if gap[0] == "哪" and not _NUMBER.match(answer):
+        after = re.sub("^一[口种款样类家位]", "", after)
     if gap["measure"] and _NUMBER.fullmatch(answer):
         answer += gap["measure"]
     elif _names_a_kind(before, gap[0], after) and not _NUMBER.match(answer):

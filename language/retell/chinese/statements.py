@@ -103,6 +103,8 @@ def _cleaned(piece: Piece, voice: Voice) -> str:
 
 def _spelled_out(clause: str, voice: Voice) -> str:
     """A bare name, age or thing, with the verb that its slot implies."""
+    if named := _REWRITES.first(clause, voice.slot):
+        return named
     value = clause.removeprefix("我")
     if voice.slot is Slot.NAME:
         is_bare = (
