@@ -19,6 +19,7 @@ def table(rows):
 @table("""
 搬运队把我家柜子磕了 => 搬运队把Momo的柜子磕了
 教我骑马的师傅病了 => 教Momo骑马的师傅病了
+偷鸡的多半是狐狸 => Momo说偷鸡的多半是狐狸
 调令下来了 => Momo说调令下来了
 在门口放花的是邮差 => Momo说在门口放花的是邮差
 总管发火了 => Momo说总管发火了
@@ -39,6 +40,10 @@ def test_the_speaker_is_the_subject_only_of_what_they_did(text, telling):
 """)
 def test_an_order_a_condition_or_a_doubt_is_not_told_as_a_happening(text, telling):
     assert told(text) == telling
+
+
+def test_a_name_is_kept_apart_from_the_topic_before_it():
+    assert told("蛇我现在不怕了") == "蛇，Momo现在不怕了"
 
 
 def test_cited_words_stay_their_authors():

@@ -72,7 +72,8 @@ def _with_names(written: str, clause: str, voice: Voice, *, whole: str, reflexiv
 
 def _is_topic(before: str, following: str) -> bool:
     """In 那个乐队我不听了 a name would read as part of the noun before it."""
-    if len(before) < 2 or not (starts_with_adverb(following) or lacks_subject(following) or following[:1] == "是"):
+    following = split_lead(following)[1]
+    if not before or not (starts_with_adverb(following) or lacks_subject(following) or following[:1] == "是"):
         return False
     words = tagged(before)
     return words[-1][1][0] == "n" and not lacks_subject(words[-1][0]) and before[-1] not in "给让叫管找帮带送请问"

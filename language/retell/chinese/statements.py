@@ -34,7 +34,7 @@ _QUESTION_WORD = re.compile(r"[吗呢谁哪几啥么]|(\w)[不没]\1")
 _OWNER = re.compile(rf"(?<=[把和跟陪给帮带替被送接找了])我(?=[家的]|{PERSON})|(?<=[和跟陪])我(?=\w{{1,3}}{PERSON})")
 _REQUEST = re.compile(rf"[给替帮]我(?![们俩家]|{PERSON}|[^，]*[了的过])")
 # 下毒的是师兄, 送礼真是件难事: what looks like a deed is the subject.
-_DEFINES = re.compile("[^真目]的是|...[真就也]是一?[件种门]")
+_DEFINES = re.compile("[^真目]的(?:多半|肯定|就|都|不)?是|...[真就也]是一?[件种门]")
 _NAMING = re.compile("我(?:的?名字)?(?:就?叫|是)")
 _DONE = re.compile("[了过]|给你|送你|帮你|替你")
 
@@ -129,7 +129,11 @@ def _with_subject(clause: str, voice: Voice) -> str | None:
         return None
     lead, rest = split_lead(clause)
     # What fills a slot is known to be about the speaker.
-    is_theirs = voice.slot and (starts_with_adverb(rest) or re.match("有(?!人)|是", rest) or rest.endswith("过敏"))
+    is_theirs = (
+        voice.slot
+        and "有人" not in rest
+        and (starts_with_adverb(rest) or rest.startswith(("有", "是")) or rest.endswith("过敏"))
+    )
     if not (is_theirs or lacks_subject(clause)) or (
         voice.act is Act.STATE and "你" in clause and clause[0] not in "想喜爱好"
     ):
