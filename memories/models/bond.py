@@ -57,6 +57,8 @@ class Bond(models.Model):
     hushed_at = models.DateTimeField(null=True)
     hushed_until = models.DateTimeField(null=True)
     hushed_question = models.BooleanField(default=False)
+    # The player has asked that their next line not be kept.
+    holds_next_until = models.DateTimeField(null=True)
     # How many conversations have been started.
     conversations = models.PositiveIntegerField(default=0)
     # Most bonds never have a task, and their recalls need not look for one.

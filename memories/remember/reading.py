@@ -45,7 +45,7 @@ class Result:
 
 def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result:
     earlier = _earlier_turns(bond, turns[0])
-    facts = _known_facts(bond)
+    facts = known_facts(bond)
     passage = Passage(
         cast=cast_of(bond),
         lines=[_line(bond, turn) for turn in turns],
@@ -99,7 +99,7 @@ def _earlier_turns(bond: Bond, first: Turn) -> list[Turn]:
     return [turn for turn in reversed(latest) if turn.text]
 
 
-def _known_facts(bond: Bond) -> dict[int, KnownFact]:
+def known_facts(bond: Bond) -> dict[int, KnownFact]:
     if not bond.pk:
         return {}
     words = (

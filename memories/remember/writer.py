@@ -34,7 +34,7 @@ def write(bond: Bond, result: Result) -> None:
         own = [t for t in reversed(looks_back) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)]
         if reading.forget and turn.speaker == Speaker.PLAYER:
             writer.save()
-            forget_on_request(bond, turn, reading, own)
+            forget_on_request(bond, turn, reading, own, result.embeddings)
             return
         if reading.mends_slip and reading.proposals and own and not turn.follows_gap:
             writer = _Writer(bond, result, writer.save())

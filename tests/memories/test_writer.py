@@ -167,10 +167,12 @@ def test_asking_twice_to_forget_takes_nothing_more(english, told):
     assert statuses(english) == {"Saltmarsh": "active"} and tables_holding("40417") == []
 
 
-def test_a_request_about_what_comes_next_spares_what_came_before(english, told):
+def test_a_request_about_what_comes_next_holds_back_that_line_alone(english, told):
     told("Saltmarsh")
     told("do not keep what I am about to say", reading={"forget": "previous"})
-    assert statuses(english) == {"Saltmarsh": "active"}
+    told("safe code 40417")
+    told("Kettle Bay")
+    assert statuses(english) == {"Saltmarsh": "active", "Kettle Bay": "active"} and tables_holding("40417") == []
 
 
 def test_a_mended_move_still_outdates_the_old_home_and_erases_with_its_slip(english, told):
