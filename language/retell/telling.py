@@ -119,6 +119,8 @@ def _with_names(text: str, speaker: str, listener: str, language: str) -> str:
     for token, name in ((SPEAKER, speaker), (LISTENER, listener)):
         if name in _PLAYER.values():
             text = text.replace(token, _PLAYER[language])
+        elif name[-1:].isascii():  # "Momo41岁" would read as a user name
+            text = re.sub(f"{token}(?=[0-9])", f"{token} ", text)
     text = text[:1].upper() + text[1:] if language == "en" else text
     return text.translate({ord(SPEAKER): speaker, ord(LISTENER): listener})
 

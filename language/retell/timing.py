@@ -7,6 +7,7 @@ from datetime import date
 
 from language.dates import Anchor, Mention, Stretch, Viewpoint, find_mentions, format_date, format_stretch
 from language.labels import Act, Slot
+from language.retell.english.verbs import forms
 from language.retell.parts import Voice
 from language.words import EN, VOCABULARIES, ZH, aligned
 
@@ -17,6 +18,8 @@ _BEFORE_FESTIVAL = re.compile("(?:我们?)?(?:打算|准备|计划)?")
 _ABOUT_FESTIVAL = re.compile("[的是]|.*(?:快|马上|就要|将|还有|到了|来了)")
 _FUTURE = re.compile(rf"\b{EN.pattern('future')}\b|{ZH.pattern('future')}")
 _PAST = re.compile(r"\b(?:was|were|had|did|went|\w{2,}ed)\b|[了过]")
+# English tells what is arranged in the present: "I'm minding a cat this weekend", "it opens on Sunday".
+_ARRANGED = re.compile(r"(?:\b(?:am|is|are)|'(?:m|s|re)) (?:\w+ly )?(?!been|being)\w+ing\b|\b(?:it|she|he) \w+s\b")
 _DEADLINE = re.compile(r"(?:\b(?:for|until|till|by|to|is|are)(?: on)? |[到在是])$")
 _NOT_WHEN = re.compile(r"(?:\b(?:since|until|till|for|than|about|like|by|from|of|to) |[从比到至])$")
 _RANGE_GOES_ON = re.compile(" (?:to|until|till) |[到至]")
@@ -108,6 +111,8 @@ class Timing:
             return True
         if _DEADLINE.search(plain, max(mention.start - 10, 0), mention.start) and mention.stretch.unit == "day":
             return not re.search(r"\b(?:was|were)\b", plain)
+        if _ARRANGED.search(plain) and not any("VBD" in forms(word) for word in re.findall("[a-z]+", plain)):
+            return True
         return self.voice.act in (Act.STATE, Act.ADVICE, Act.WISH) and not _PAST.search(plain)
 
 

@@ -103,3 +103,7 @@ def test_a_name_does_not_run_into_a_date():
     assert told("我今天起吃素", Act.FACT) == "Momo从2025年3月12日起吃素"
     assert told("我今年三十", Act.FACT, slot=Slot.AGE) == "2025年，Momo三十岁"
     assert told("你昨天丢了剑。", narrated=True) == "Momo在2025年3月11日丢了剑"
+
+
+def test_a_latin_name_does_not_run_into_a_number():
+    assert told("我41岁", Act.FACT, slot=Slot.AGE) == "Momo 41岁"

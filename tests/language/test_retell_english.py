@@ -128,3 +128,16 @@ def test_half_an_answer_is_not_a_value(question, answer, slot, telling):
 def test_a_time_of_year_is_dated_when_it_is_one_occasion(text, act, telling, occurred_on):
     retold = told(text, act)
     assert (retold.text, str(retold.occurred_on)) == (telling, occurred_on)
+
+
+@pytest.mark.parametrize(
+    ("text", "when"),
+    [
+        ("I'm minding a ferret on Sunday", "16 March 2025"),
+        ("It opens on Friday", "14 March 2025"),
+        ("I'm paying for what I ate on Sunday", "9 March 2025"),
+        ("I minded a ferret on Sunday", "9 March 2025"),
+    ],
+)
+def test_an_arrangement_in_the_present_tense_is_dated_ahead(text, when):
+    assert when in told(text).text
