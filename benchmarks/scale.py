@@ -33,6 +33,15 @@ def live_times(server: Server, *bonds: Filled) -> list[tuple[float, float]]:
     return [p50_p95(own) for own in times]
 
 
+def first_recall(home: Path, bond: Filled) -> float:
+    """The median over a few restarts."""
+    times = []
+    for _ in range(RESTARTS):
+        with server_at(home) as server:
+            times.append(server.timed("POST", f"{bond.path}/recall", bond.question())[1])
+    return median(times)
+
+
 def under_load(server: Server, bond: Filled, clients: int) -> str:
     def client(_: int) -> list[float]:
         own, times, until = Server(server.install, server.port), [], time.monotonic() + LOAD_SECONDS
@@ -99,16 +108,13 @@ def main() -> None:
     with scratch_home() as home:
         with server_at(home) as server:
             usual = Filled(server, chats, USUAL)
-        firsts = []
-        for _ in range(RESTARTS):
-            with server_at(home) as server:
-                firsts.append(server.timed("POST", f"{usual.path}/recall", usual.question())[1])
-        print(f"first recall after a restart: median {median(firsts):.1f} ms", flush=True)
+        print(f"first recall after a restart, of a bond in play: {first_recall(home, usual):.1f} ms", flush=True)
         with server_at(home) as server:
-            print(
-                f"p50 and p95 at {USUAL} and {LARGE} memories:",
-                *live_times(server, usual, Filled(server, chats, LARGE)),
-            )
+            large = Filled(server, chats, LARGE)
+        # The large bond's turns are now the latest.
+        print(f"first recall after a restart, of an idle bond: {first_recall(home, usual):.1f} ms", flush=True)
+        with server_at(home) as server:
+            print(f"p50 and p95 at {USUAL} and {LARGE} memories:", *live_times(server, usual, large))
             for clients in (2, 4):
                 print(f"{clients} clients:", under_load(server, usual, clients))
             print(f"memory: {megabytes(server)} MB", flush=True)

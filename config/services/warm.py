@@ -1,5 +1,6 @@
 """Doing, before the first request, everything that is slow the first time."""
 
+import time
 import uuid
 from importlib import import_module
 
@@ -12,6 +13,7 @@ from django.utils import translation
 from characters.editing import add_entry, save_character
 from characters.keys import create_key
 from characters.models import Game
+from characters.palace import persona_text
 from config.celery import app
 from config.services.process import limit_arenas, settle_memory
 from config.vectors import require_same_model
@@ -20,6 +22,8 @@ from language.judge import SHIPPED
 from language.llm import get_llm
 from language.terms import content_words
 from memories.bonds import find_bond, locked, reshape
+from memories.models import Bond, Turn
+from memories.recall.index import index_of
 from memories.remember.reading import read_turns
 from memories.remember.writer import write
 from memories.turns import NewTurn, post_turns
@@ -27,6 +31,8 @@ from memories.turns import NewTurn, post_turns
 LINES = {"zh": "我昨天搬到了海边。你呢？", "en": "I moved to the coast yesterday and I love it. Do you?"}
 # Enough for PostgreSQL to settle on a plan for each query.
 REHEARSALS = 5
+LATEST_TURNS = 1000
+LOADING_SECONDS = 0.5
 
 
 def preload() -> None:
@@ -53,6 +59,18 @@ def warm() -> None:
     _rehearse()
     connection.close()
     settle_memory()
+
+
+def load_bonds_in_play() -> None:
+    """Those who were playing when Jide stopped are the first to come back."""
+    until = time.monotonic() + LOADING_SECONDS
+    latest = Turn.objects.order_by("-id").values_list("bond", flat=True)[:LATEST_TURNS]
+    for bond in Bond.objects.filter(pk__in=set(latest)).select_related("character"):
+        if time.monotonic() > until:
+            break
+        index_of(bond).prepare()
+        persona_text(bond.character)
+    connection.close()
 
 
 @transaction.atomic

@@ -83,7 +83,7 @@ def web(*, host: str, port: int, processes: int) -> None:
 
 def _load(parent: int) -> Callable[..., Iterable[bytes]]:
     process.join(parent)
-    from config.services.warm import warm
+    from config.services.warm import load_bonds_in_play, warm
     from memories.remember import read_soon
 
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -92,6 +92,7 @@ def _load(parent: int) -> Callable[..., Iterable[bytes]]:
     with one_line_errors():
         read_soon(NO_BOND)  # the first task is slow to send
         warm()
+        load_bonds_in_play()
     return partial(_answer, handler)
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,6 +25,10 @@ FOLLOWED_LENGTH = 300
 CHARACTER_WEIGHT = 0.5
 MOST_TERMS = 400
 LIKELY_TOPIC = 0.3
+
+_LETTER = re.compile("[A-Za-z]")
+_NAMED = re.compile("\0(?:['’]s(?![A-Za-z]))?")
+_CALLED = re.compile(rf"^{_NAMED.pattern}(?:[,，!！~]| (?=[{HAN}]))|[,，] ?{_NAMED.pattern}(?=[^\w\0]*$)")
 
 
 @dataclass(frozen=True)
@@ -116,14 +121,19 @@ def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:
     """Which of the two speakers the text names, and the text without them: their names are in every conversation."""
     named: list[str] = []
     for speaker, name in ((Speaker.PLAYER, bond.player.name), (Speaker.CHARACTER, bond.character.name)):
-        forms = [re.escape(form) for form in dict.fromkeys([name, *name.split()]) if len(form) > 1]
-        if forms:
-            either = rf"(?<![A-Za-z])(?:{'|'.join(forms)})(?:['’]s)?(?![A-Za-z])"
-            # Calling her by name does not ask about her.
-            text = re.sub(rf"^{either}(?:[,，!！~]| (?=[{HAN}]))|[,，] ?{either}(?=\W*$)", "", text)
-            text, count = re.subn(either, "", text)
-            named += [speaker] * bool(count)
+        for form in dict.fromkeys([name, *name.split()]):
+            text = _marked(text, form) if len(form) > 1 else text
+        # Calling her by name does not ask about her.
+        text, count = _NAMED.subn("", _CALLED.sub("", text))
+        named += [speaker] * bool(count)
     return named, " ".join(text.split())
+
+
+def _marked(text: str, name: str) -> str:
+    """With a NUL, which no line holds, for the name as a word. A pattern for each name would take 1 ms to compile."""
+    parts = text.split(name)
+    joints = (name if _LETTER.search(before[-1:] + after[:1]) else "\0" for before, after in pairwise(parts))
+    return parts[0] + "".join(map(str.__add__, joints, parts[1:]))
 
 
 def _whose(named: list[str], plain: str) -> tuple[str | None, bool]:
