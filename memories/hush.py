@@ -28,6 +28,12 @@ def hold_next_line(bond: Bond) -> None:
     bond.save(update_fields=["holds_next_until"])
 
 
+def uses_up_hold(bond: Bond) -> bool:
+    """For a new line of the player's: whether they asked that it not be kept. The caller saves `HUSH_FIELDS`."""
+    until, bond.holds_next_until = bond.holds_next_until, None
+    return until is not None and timezone.now() < until
+
+
 def withholds(bond: Bond, speaker: str, text: str, at: datetime, *, timed: bool, unwanted: bool) -> bool:
     """Whether this next line is to be left out. It moves the bond's hush on; the caller saves `HUSH_FIELDS`."""
     now = timezone.now()
@@ -35,8 +41,6 @@ def withholds(bond: Bond, speaker: str, text: str, at: datetime, *, timed: bool,
     hushed = hushed and not (timed and bond.hushed_at and at - bond.hushed_at > ANSWER_SAID)
     if speaker == Speaker.PLAYER:
         unwanted = unwanted or (hushed and bond.hushed_question and len(content_words(text)) <= BARE_REPLY_WORDS)
-        unwanted = unwanted or bool(bond.holds_next_until and now < bond.holds_next_until)
-        bond.holds_next_until = None
         hush(bond, at if unwanted else None, arrived_at=now)
     elif speaker == Speaker.CHARACTER and hushed:
         bond.hushed_question = not bond.paused and bool(questions_in(text))

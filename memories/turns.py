@@ -11,7 +11,7 @@ from characters.bulk import insert_all
 from characters.sql import Query
 from memories.bonds import BondGoneError, find_bond, locked, saved
 from memories.erase import take_back
-from memories.hush import HUSH_FIELDS, hush, withholds
+from memories.hush import HUSH_FIELDS, hush, uses_up_hold, withholds
 from memories.models import Bond, Speaker, Turn
 from memories.screening import blocked_topics, unwanted
 from memories.tombstones import buried, bury, id_stone, line_stone, text_digest
@@ -100,6 +100,8 @@ def _store(bond: Bond, turns: Sequence[NewTurn], dropped: list[bool], from_clien
             edited.append(old)
         at = old.at if old and not turn.at else local_time(bond, turn.at)
         follows_gap = turn.speaker == Speaker.PLAYER and bond.hushed_at is not None
+        if turn.speaker == Speaker.PLAYER and not (old or erased):
+            drop = uses_up_hold(bond) or drop
         if withholds(bond, turn.speaker, turn.text, at, timed=turn.at is not None, unwanted=drop or erased):
             withheld.append(stones[name][1])
             continue

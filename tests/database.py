@@ -11,7 +11,7 @@ from config.postgres.cluster import Cluster
 from config.translations import compile_translations
 
 # These only say where downloads come from and where they are kept.
-KEPT_SETTINGS = {"JIDE_CACHE", "JIDE_CONDA_CHANNEL", "JIDE_MODEL_FOLDER", "JIDE_POSTGRES_FOLDER"}
+KEPT_SETTINGS = {"JIDE_CACHE", "JIDE_CONDA_CHANNEL", "JIDE_MODEL_FOLDER", "JIDE_POSTGRES_FOLDER", "JIDE_READER_FOLDER"}
 
 cleanup = ExitStack()
 

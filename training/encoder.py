@@ -1,14 +1,10 @@
-"""The base model in PyTorch, with low-rank changes (LoRA)."""
-
-import json
+"""A pretrained encoder in PyTorch, with low-rank changes (LoRA)."""
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from language.embedder.convert import FIRST_POSITION
-from language.embedder.tuned import default_checkpoint
+from language.embedder.checkpoints import FIRST_POSITION, Checkpoint
 
 DROPOUT = 0.06
 _MATRICES = (
@@ -22,12 +18,11 @@ _MATRICES = (
 
 
 class Encoder(nn.Module):
-    def __init__(self, *, rank: int, outputs: int = 0) -> None:
+    def __init__(self, checkpoint: Checkpoint, *, layers: int, rank: int, outputs: int = 0) -> None:
         """With `outputs`, linear heads of that width read each token's state."""
         super().__init__()
-        checkpoint = default_checkpoint()
-        self.config = json.loads((checkpoint / "config.json").read_bytes())
-        self.frozen = {name: value.bfloat16() for name, value in load_file(checkpoint / "model.safetensors").items()}
+        self.config = checkpoint.config() | {"num_hidden_layers": layers}
+        self.frozen = {name: torch.from_numpy(value).bfloat16() for name, value in checkpoint.weights(layers).items()}
         self.heads = nn.Linear(self.config["hidden_size"], outputs) if outputs else nn.Identity()
         # Named as `language.embedder.convert` merges them.
         self.changes: dict[str, nn.Parameter] = {}
@@ -35,7 +30,7 @@ class Encoder(nn.Module):
             if name.removesuffix(".weight").endswith(_MATRICES) and name.startswith("encoder"):
                 self.changes[f"{name}.up"] = nn.Parameter(torch.zeros(len(value), rank))
                 self.changes[f"{name}.down"] = nn.Parameter(torch.randn(rank, value.shape[1]) / value.shape[1] ** 0.5)
-            elif value.dim() == 1 and not name.startswith("pooler"):
+            elif value.dim() == 1:
                 self.changes[name] = nn.Parameter(value.float())
         self.tuned = nn.ParameterList(self.changes.values())
 

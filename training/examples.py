@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from language.judge.heads import SLIP, Relation, Standing
 from language.labels import Act, Deed, Feeling, Intent, Slot, Topic
@@ -79,11 +79,19 @@ class IntentExample:
     text: str
 
 
+class CueExample(NamedTuple):
+    memory: str
+    cue: str
+    other_cue: str
+
+
 @dataclass(frozen=True)
 class Examples:
     lines: list[LineExample]
     pairs: list[PairExample]
     intents: list[IntentExample]
+    # By life.
+    cues: list[list[CueExample]]
 
     def part(self, *, held_out: bool) -> "Examples":
         """A text's own hash decides, so adding examples never moves an old one across."""
@@ -95,11 +103,12 @@ class Examples:
             [example for example in self.lines if chosen(example.line.text)],
             [example for example in self.pairs if chosen(example.earlier.text)],
             [example for example in self.intents if chosen(example.text)],
+            [life for life in self.cues if chosen(life[0].memory)],
         )
 
 
 def load() -> Examples:
-    return Examples(_read("lines", _line), _read("updates", _pair), _read("intents", _intent))
+    return Examples(_read("lines", _line), _read("updates", _pair), _read("intents", _intent), _lives())
 
 
 def unmark(source: str) -> Marked:
@@ -131,6 +140,12 @@ def _read(folder: str, parse: Callable[[str], Example]) -> list[Example]:
             except ValueError as error:
                 raise ValueError(f"{path}, line {number}: {error}") from error
     return examples
+
+
+def _lives() -> list[list[CueExample]]:
+    texts = (path.read_text("utf-8") for path in sorted((FOLDER / "cues").glob("*.txt")))
+    blocks = (block.strip() for text in texts for block in text.split("\n\n"))
+    return [[CueExample(*row.split("|")) for row in block.splitlines()] for block in blocks if block]
 
 
 def _line(row: str) -> LineExample:

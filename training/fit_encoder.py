@@ -1,8 +1,8 @@
-"""Tune the encoder and its heads on the lines and pairs."""
+"""Tune an encoder and its heads on the lines and pairs."""
 
 import random
 from collections.abc import Iterator
-from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -10,15 +10,13 @@ from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
 
+from language.embedder.checkpoints import GRANITE, XLM_ROBERTA, Checkpoint
 from language.judge import heads
 from language.judge.heads import COLUMNS
 from training.encoder import Encoder
 from training.examples import Examples, Labels
 from training.rows import IGNORED, Row, Rows
 
-RANK = 48
-BATCH_TOKENS = 768
-LEARNING_RATE = 2e-3
 HEADS_LEARNING_RATE = 5e-3
 WARM_UP = 0.06
 # Two labellers would often differ by a point of importance.
@@ -28,26 +26,34 @@ HIDDEN_TOKENS = 0.04
 MASK_TOKEN = 250_001
 
 
-def fit_encoder(examples: Examples, target: Path, chance: random.Random, *, passes: int, runs: int) -> None:
-    """The mean of a few runs from the same start judges better than any one of them, and costs no more to use."""
-    start = Encoder(rank=RANK, outputs=heads.WIDTH)
-    fitted = [_run(deepcopy(start), Rows(examples, chance), chance, passes).weights() for _ in range(runs)]
-    save_file({name: _mean(name, [weights[name] for weights in fitted]) for name in fitted[0]}, target)
+@dataclass(frozen=True)
+class Recipe:
+    checkpoint: Checkpoint
+    layers: int
+    rank: int
+    learning_rate: float
+    batch_tokens: int
+    passes: int
+    # Whether it also learns from turns of several sentences.
+    long_turns: bool
 
 
-def _mean(name: str, values: list[Tensor]) -> Tensor:
-    """Thin matrices are set side by side, so that their product is the mean of the products."""
-    if name.endswith(".up"):
-        return torch.cat(values, dim=1) / len(values)
-    return torch.cat(values) if name.endswith(".down") else torch.stack(values).mean(dim=0)
+RECIPES = {
+    "quick": Recipe(GRANITE, layers=6, rank=48, learning_rate=2e-3, batch_tokens=768, passes=8, long_turns=True),
+    "careful": Recipe(
+        XLM_ROBERTA, layers=8, rank=24, learning_rate=8e-4, batch_tokens=1024, passes=5, long_turns=False
+    ),
+}
 
 
-def _run(encoder: Encoder, rows: Rows, chance: random.Random, passes: int) -> Encoder:
-    rates = LEARNING_RATE, HEADS_LEARNING_RATE
+def fit_encoder(examples: Examples, target: Path, chance: random.Random, recipe: Recipe) -> None:
+    encoder = Encoder(recipe.checkpoint, layers=recipe.layers, rank=recipe.rank, outputs=heads.WIDTH)
+    rows, passes = Rows(examples, chance, long_turns=recipe.long_turns), recipe.passes
+    rates = recipe.learning_rate, HEADS_LEARNING_RATE
     groups = [{"params": encoder.tuned.parameters()}, {"params": encoder.heads.parameters()}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
     for done in range(passes):
-        batches, total = list(_batches(rows.one_pass(), chance)), 0.0
+        batches, total = list(_batches(rows.one_pass(), recipe.batch_tokens, chance)), 0.0
         for step, batch in enumerate(batches):
             progress = (done + (step + 1) / len(batches)) / passes
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
@@ -59,14 +65,14 @@ def _run(encoder: Encoder, rows: Rows, chance: random.Random, passes: int) -> En
             optimizer.zero_grad()
             total += loss.item()
         print(f"pass {done + 1} of {passes}: loss {total / len(batches):.3f}", flush=True)
-    return encoder
+    save_file(encoder.weights(), target)
 
 
-def _batches(rows: list[Row], chance: random.Random) -> Iterator[list[Row]]:
+def _batches(rows: list[Row], tokens: int, chance: random.Random) -> Iterator[list[Row]]:
     """Rows of like length go together, to waste little on padding."""
     batches: list[list[Row]] = [[]]
     for row in sorted(rows, key=lambda row: len(row.ids) * chance.uniform(0.93, 1.07)):
-        if (len(batches[-1]) + 1) * len(row.ids) > BATCH_TOKENS:
+        if (len(batches[-1]) + 1) * len(row.ids) > tokens:
             batches.append([])
         batches[-1].append(row)
     return iter(chance.sample(batches, len(batches)))
@@ -86,7 +92,9 @@ def _loss(encoder: Encoder, batch: list[Row]) -> Tensor:
     loss = 0.2 * _choice(tokens, "standing", padded("standings").flatten())
     loss += 0.12 * _choice(tokens, "slot", padded("slots").flatten())
     loss += 0.12 * _flags(outputs[valued], "value", values[valued][:, None].float())
-    loss += 1.5 * _choice(outputs[:, 0], "relation", torch.tensor([row.relation for row in batch]))
+    real = (ids != IGNORED)[..., None]
+    means = (outputs * real).sum(dim=1) / real.sum(dim=1)
+    loss += 1.5 * _choice(means, "relation", torch.tensor([row.relation for row in batch]))
     if stretches := [(number, *stretch) for number, row in enumerate(batch) for stretch in row.stretches]:
         numbers, starts, ends, examples = zip(*stretches, strict=True)
         at = torch.arange(longest)

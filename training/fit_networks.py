@@ -1,4 +1,4 @@
-"""Fit the three small networks: `gist`, and the second opinions on lines and on pairs."""
+"""Fit the three small networks: `gist`, and the third opinions on lines and on pairs."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -107,15 +107,12 @@ def fit_line(examples: Examples, embeddings: Embeddings, target: Path, chance: r
     lines += [reframer.line() for _ in range(int(REFRAMED * len(lines)))]
     idle = Labels(Act.CHAT, 0, None, None, ())
     lines += [LineExample(unmark(e.text), idle) for e in examples.intents if e.intent is Intent.SMALL_TALK]
-    lines += dict.fromkeys(LineExample(side) for pair in examples.pairs for side in (pair.earlier, pair.later))
-    texts, stating = [example.line.text for example in lines], torch.tensor([float(bool(e.line.own)) for e in lines])
+    texts, labels = zip(*((example.line.text, example.labels) for example in lines if example.labels), strict=True)
 
     def loss(outputs: Tensor, batch: Tensor) -> Tensor:
-        labelled = {at: labels for at, number in enumerate(batch) if (labels := lines[number].labels)}
-        states = functional.binary_cross_entropy_with_logits(outputs[:, heads.STATES], stating[batch], reduction="sum")
-        return (states + judgement_loss(outputs[list(labelled)], list(labelled.values()))) / BATCH
+        return judgement_loss(outputs, [labels[number] for number in batch]) / BATCH
 
-    net = Network(embeddings.embedder.dimensions, 384, heads.SECOND_OPINION_WIDTH)
+    net = Network(embeddings.embedder.dimensions, 384, heads.NETWORK_WIDTH)
     net.fit(embeddings.of(texts), list(map(grams, texts)), loss, passes=9)
     net.save(target)
 

@@ -6,9 +6,9 @@ from statistics import fmean
 import numpy as np
 
 from language.embedder import Embeddings
-from language.judge import gist, touches_topics
+from language.judge import gist, touches_topics, toward_answers
 from language.judge.heads import Relation, Standing
-from language.judge.lines import judge_lines
+from language.judge.lines import judge_carefully
 from language.judge.model import Models
 from language.judge.pairs import Side, relate
 from language.judge.statements import statements
@@ -22,7 +22,7 @@ Tally = dict[str, list[float]]
 
 
 def report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
-    parts = (_gist_report, _line_report, _pair_report, _blocking_report)
+    parts = (_gist_report, _line_report, _pair_report, _cue_report, _blocking_report)
     return {name: figure for part in parts for name, figure in part(examples, embeddings, models).items()}
 
 
@@ -43,7 +43,7 @@ def _line_report(examples: Examples, embeddings: Embeddings, models: Models) -> 
     high, rest = [], []
     texts = [example.line.text for example in examples.lines]
     before = [example.before.text if example.before else "" for example in examples.lines]
-    for example, line in zip(examples.lines, judge_lines(texts, before, embeddings, models), strict=True):
+    for example, line in zip(examples.lines, judge_carefully(texts, before, embeddings, models), strict=True):
         labels, verdict = example.labels, line.whole
         assert labels
         own = [s for s in statements(line) if s.confidence >= 0.5 and s.standing in (Standing.HOLDS, Standing.UNSURE)]
@@ -63,16 +63,25 @@ def _line_report(examples: Examples, embeddings: Embeddings, models: Models) -> 
 
 def _pair_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
     seen: Tally = defaultdict(list)
-    lines = judge_lines([pair.later.text for pair in examples.pairs], (), embeddings, models)
+    lines = judge_carefully([pair.later.text for pair in examples.pairs], (), embeddings, models)
     for pair, line in zip(examples.pairs, lines, strict=True):
         later = Side(line.text)
         for news in statements(line):
             if news.slot and news.confidence >= 0.5:
                 later = Side(line.text, news.slot, news.value, news.standing is Standing.ENDED)
-        (chances,) = relate([fact_side(pair.earlier)], later, embeddings, models)
+        (chances,) = relate([fact_side(pair.earlier)], later, embeddings, careful=True, models=models)
         found = max(chances, key=chances.__getitem__)
         for relation, name in ((Relation.REPLACES, "replaced"), (Relation.SAME, "repeated")):
             seen[name if pair.relation is relation else f"wrongly_{name}"].append(found is relation)
+    return _means(seen)
+
+
+def _cue_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
+    seen: Tally = defaultdict(list)
+    for life in examples.cues:
+        memories, cues = embeddings.of([row.memory for row in life]), embeddings.of([row.cue for row in life])
+        for name, vectors in (("cue_unturned", cues), ("cue", toward_answers(cues, embeddings.embedder, models))):
+            seen[name] += ((vectors @ memories.T).argmax(axis=1) == np.arange(len(life))).tolist()
     return _means(seen)
 
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
-from language.embedder import tuned
 from language.judge import heads
+from language.judge import tokens as judges_tokens
 from language.judge.heads import SLIP, Relation
 from language.judge.pairs import Side
 from language.labels import Act, Slot
@@ -19,19 +19,25 @@ from training.reframe import Reframer, addressed
 # Shares of the lines.
 REFRAMED = 0.15
 CHATTY_TURNS = 0.025
-JOINED = 0.2
+JOINED, SELDOM_JOINED = 0.2, 0.05
 ADDRESSED = 0.07
 ADDRESSED_IDLE = 0.35
 RUN_ON = 0.3
 STRAY_CONTEXT = 0.12
 RETYPED = 0.3
+LED_IN = 0.06
 IGNORED = -100
 
 # Joined to another line, these would change its meaning.
 _SCOPED = (Act.JOKE, Act.FORGET, Act.FIX, SLIP)
+# These change nothing.
+_LEAD_INS = {
+    "zh": ("ok，", "OK ", "嗯，", "好，", "哦对了，", "那个 ", "话说，", "🙂 ", "🙂🙂 ", "😊", "emmm ", "对了 "),
+    "en": ("ok, ", "ok so ", "btw ", "oh, ", "um ", "anyway, ", "🙂 ", "🙂🙂 ", "hey ", "well, ", "also "),
+}
 _ENDS = {Relation.REPLACES: True, Relation.SAME: False, Relation.BOTH: None}
 
-tokenize = cache(tuned.tokenize)
+tokenize = cache(judges_tokens.tokenize)
 
 
 @dataclass
@@ -51,8 +57,9 @@ class Row:
 
 
 class Rows:
-    def __init__(self, examples: Examples, chance: random.Random) -> None:
+    def __init__(self, examples: Examples, chance: random.Random, *, long_turns: bool) -> None:
         self.chance = chance
+        self.joined, self.chatty_turns = (JOINED, CHATTY_TURNS) if long_turns else (SELDOM_JOINED, 0)
         self.lines, self.pairs = examples.lines, Pairs(examples, chance)
         sides = [LineExample(pair.earlier, ends=False) for pair in examples.pairs]
         sides += [
@@ -70,7 +77,7 @@ class Rows:
         lines = self.lines + [self.reframer.line() for _ in range(int(REFRAMED * len(self.lines)))]
         for example in self.chance.sample(lines, len(lines)):
             assert example.labels
-            if example.before or example.labels.act in _SCOPED or self.chance.random() > JOINED:
+            if example.before or example.labels.act in _SCOPED or self.chance.random() > self.joined:
                 rows.append(self._line_row([example]))
                 continue
             turn = waiting[language_of(example.line.text)]
@@ -78,7 +85,7 @@ class Rows:
             if len(turn) >= self.chance.randint(2, 4):
                 rows.append(self._line_row(turn))
                 turn.clear()
-        rows += [self._line_row(self._chatty_turn()) for _ in range(int(CHATTY_TURNS * len(self.lines)))]
+        rows += [self._line_row(self._chatty_turn()) for _ in range(int(self.chatty_turns * len(self.lines)))]
         rows += [self._line_row([side]) for side in self.chance.sample(self.sides, len(self.sides) // 2)]
         return rows + [_pair_row(*pair) for pair in self.pairs.one_pass()]
 
@@ -113,6 +120,8 @@ class Rows:
         return row
 
     def _addressed(self, example: LineExample) -> Marked:
+        if self.chance.random() < LED_IN:
+            return unmark(self.chance.choice(_LEAD_INS[language_of(example.line.text)]) + example.line.source)
         idle = example.labels and example.labels.act == Act.CHAT and not example.before
         share = ADDRESSED_IDLE if idle else ADDRESSED
         return addressed(example.line, self.chance) if self.chance.random() < share else example.line

@@ -4,6 +4,7 @@ import os
 import threading
 
 from language.embedder.base import Embedder
+from language.embedder.checkpoints import GRANITE, Checkpoint
 from language.embedder.errors import EmbedderError
 from language.embedder.local import LocalEmbedder
 from language.embedder.memo import Embeddings
@@ -19,7 +20,7 @@ __all__ = [
     "search_model",
 ]
 
-DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+DEFAULT_MODEL = GRANITE.name
 
 _loaded: dict[str, Embedder] = {}
 _loading = threading.Lock()
@@ -50,9 +51,9 @@ def load_embedder(name: str) -> Embedder:
 
 def _open(name: str) -> Embedder:
     if name == DEFAULT_MODEL:
-        return LocalEmbedder(name, source=os.environ.get("JIDE_MODEL_FOLDER") or name)
+        return LocalEmbedder(name, GRANITE)
     if url := os.environ.get("JIDE_EMBEDDER_URL"):
         from language.embedder.remote import RemoteEmbedder
 
         return RemoteEmbedder(name, url=url, key=os.environ.get("JIDE_EMBEDDER_KEY", ""))
-    return LocalEmbedder(name, source=name)
+    return LocalEmbedder(name, Checkpoint(name))

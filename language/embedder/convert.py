@@ -1,37 +1,27 @@
-"""Turn a BERT-style sentence-transformers checkpoint into an int8 CTranslate2 model, without PyTorch."""
+"""Turn a BERT-style checkpoint into an int8 CTranslate2 model, without PyTorch."""
 
-import json
-import shutil
 from pathlib import Path
 
-import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that some checkpoints use)
 import numpy as np
 from ctranslate2 import specs
 from safetensors.numpy import load_file
 
-from language.embedder.errors import EmbedderError
+from language.embedder.checkpoints import FIRST_POSITION, Checkpoint
 
-CHECKPOINT_FILES = [
-    "config.json",
-    "model.safetensors",
-    "tokenizer.json",
-    "sentence_bert_config.json",
-    "1_Pooling/config.json",
-]
-# RoBERTa numbers its positions from after the padding index.
-FIRST_POSITION = {"bert": 0, "xlm-roberta": 2, "roberta": 2}
+WORDS = "embeddings.word_embeddings.weight"
 
 
-def convert(checkpoint: Path, target: Path, changes: Path | None = None) -> None:
-    """`changes` is a fine-tuning of the checkpoint, to be merged into it."""
-    if missing := [name for name in CHECKPOINT_FILES if not (checkpoint / name).is_file()]:
-        raise EmbedderError(f"{checkpoint} is not a sentence-transformers model: it lacks {', '.join(missing)}.")
-    config = json.loads((checkpoint / "config.json").read_bytes())
-    if config["model_type"] not in FIRST_POSITION:
-        raise EmbedderError(f"Jide runs BERT and RoBERTa embedders, not {config['model_type']}.")
-    weights = {name: value.astype(np.float32) for name, value in load_file(checkpoint / "model.safetensors").items()}
-    if changes:
-        _merge(weights, load_file(changes))
+def convert(
+    checkpoint: Checkpoint, target: Path, changes: Path | None = None, tokens: np.ndarray | None = None
+) -> None:
+    """`changes` is a tuning to merge in, and layers past its last are left out. `tokens` are the only ones to keep."""
+    config, tuning = checkpoint.config(), load_file(changes) if changes else {}
+    if tuning:
+        config["num_hidden_layers"] = len({name.split(".")[2] for name in tuning if name.startswith("encoder.layer.")})
+    weights = checkpoint.weights(config["num_hidden_layers"])
+    _merge(weights, tuning)
+    if tokens is not None:
+        weights[WORDS] = weights[WORDS][tokens]
 
     spec = specs.TransformerEncoderModelSpec(_encoder(weights, config))
     # Jide passes token ids, so the vocabulary only has to be of the right size.
@@ -42,12 +32,6 @@ def convert(checkpoint: Path, target: Path, changes: Path | None = None) -> None
     spec.optimize(quantization="int8")
     spec.save(str(target))
     (target / "vocabulary.json").write_text('["0"]')  # loaded in full, it would take 20 MB for nothing
-
-    shutil.copyfile(checkpoint / "tokenizer.json", target / "tokenizer.json")
-    pooling = json.loads((checkpoint / "1_Pooling/config.json").read_bytes())
-    window = json.loads((checkpoint / "sentence_bert_config.json").read_bytes())["max_seq_length"]
-    shape = {"window": window, "first_token": pooling["pooling_mode_cls_token"], "dimensions": config["hidden_size"]}
-    (target / "shape.json").write_text(json.dumps(shape))
 
 
 def _merge(weights: dict[str, np.ndarray], changes: dict[str, np.ndarray]) -> None:
@@ -75,7 +59,7 @@ def _encoder(weights: dict[str, np.ndarray], config: dict) -> specs.TransformerE
         layernorm_embedding=True,
     )
     encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    encoder.embeddings[0].weight = weights[WORDS]
     # A single sentence always has token type 0, so that row folds into the positions.
     positions = weights["embeddings.position_embeddings.weight"][FIRST_POSITION[config["model_type"]] :]
     encoder.position_encodings.encodings = positions + weights["embeddings.token_type_embeddings.weight"][0]

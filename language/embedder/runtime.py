@@ -2,8 +2,10 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from language.vectors import Vectors
 
 # Padded tokens per forward pass: small enough that a recall never waits long behind a batch.
 BATCH_TOKENS = 384
+# A row is padded to a multiple of this, whatever else is in its batch: the width nudges the result.
+WIDTH_STEP = 8
 # Bulk work runs this many passes side by side. One more lane is kept for the single line of a recall.
 BULK_LANES = 2
 
@@ -25,15 +29,46 @@ class Runtime:
         self._encoder: Any = None
         self._starting = threading.Lock()
 
-    def states(self, batches: Sequence[list[list[int]]]) -> Iterator[Vectors]:
-        """For each batch of token ids, the last layer's states: rows by tokens by dimensions."""
-        return (_bulk.map if len(batches) > 1 else map)(self._forward, batches)
+    def states(self, rows: Sequence[list[int]], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
+        """For each row of token ids, what `keep` makes of the last layer's states, which are tokens by dimensions."""
+
+        def run(numbers: list[int]) -> list[Vectors]:
+            batch = [rows[number] for number in numbers]
+            return [keep(states[: len(row)]) for row, states in zip(batch, self._forward(batch), strict=True)]
+
+        batches = _batches(rows)
+        outputs = (_bulk.map if len(batches) > 1 else map)(run, batches)
+        kept = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
+        return [kept[number] for number in range(len(rows))]
 
     def _forward(self, batch: list[list[int]]) -> Vectors:
+        from ctranslate2 import StorageView
+
         # Started on first use: its threads would not survive a fork.
         with self._starting:
             self._encoder = self._encoder or _start(self._folder)
-        return np.array(self._encoder.forward_batch(batch).last_hidden_state)
+        width = _width(batch[0])
+        ids = np.array([row + [0] * (width - len(row)) for row in batch], np.int32)
+        lengths = np.array([len(row) for row in batch], np.int32)
+        output = self._encoder.forward_batch(StorageView.from_array(ids), StorageView.from_array(lengths))
+        return np.array(output.last_hidden_state)
+
+
+def _width(row: list[int]) -> int:
+    return -(-len(row) // WIDTH_STEP) * WIDTH_STEP
+
+
+def _batches(rows: Sequence[list[int]]) -> list[list[int]]:
+    """The rows' numbers. The longest come first, so that the lanes finish together."""
+    by_width = defaultdict(list)
+    for number, row in enumerate(rows):
+        by_width[_width(row)].append(number)
+    return [
+        numbers[first : first + size]
+        for width, numbers in sorted(by_width.items(), reverse=True)
+        for size in [max(BATCH_TOKENS // width, 1)]
+        for first in range(0, len(numbers), size)
+    ]
 
 
 def _start(folder: Path) -> Any:

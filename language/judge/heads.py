@@ -1,11 +1,11 @@
-"""What the tuned encoder is fed and what its outputs mean. Training and judging share it."""
+"""What the tuned encoders are fed and what their outputs mean. Training and judging share it."""
 
 from enum import StrEnum, auto
 from itertools import accumulate
 
 import numpy as np
 
-from language.embedder.tuned import CLOSE, OPEN
+from language.judge.tokens import CLOSE, OPEN
 from language.labels import Act, Deed, Feeling, Slot, Topic
 from language.vectors import Vectors
 
@@ -58,7 +58,7 @@ _WIDTHS = {
     "standing": len(STANDINGS),
     "slot": len(SLOTS),
     "value": 1,
-    # Of a pair's first token.
+    # Of a pair: the mean of its tokens' outputs.
     "relation": len(RELATIONS),
 }
 COLUMNS = {
@@ -66,9 +66,8 @@ COLUMNS = {
     for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
 }
 WIDTH = sum(_WIDTHS.values())
-# The small network for lines has the same first columns. In place of the focus it says if the line states a fact.
-SECOND_OPINION_WIDTH = COLUMNS["feeling"].stop
-STATES = COLUMNS["focus"].start
+# The small network for lines has the same first columns, and makes no use of the focus.
+NETWORK_WIDTH = COLUMNS["feeling"].stop
 
 
 def line_row(line: list[int], before: list[int]) -> list[int]:

@@ -9,17 +9,24 @@ import numpy as np
 
 from language.clauses import sentences
 from language.embedder import Embeddings
-from language.embedder.tuned import Tokens, tokenize
 from language.judge import heads
 from language.judge.heads import COLUMNS, sigmoid, softmax
 from language.judge.model import SHIPPED, Models
 from language.judge.network import grams
+from language.judge.tokens import Tokens, tokenize
 from language.labels import HOSTILE_DEEDS, Act, Deed, Feeling, Slot, Topic
 from language.vectors import Vector, Vectors
 
-# Up to this many tokens, a line is judged as one remark, and the small network has this share of the judgement.
+# Up to this many tokens, a line is judged as one remark.
 REMARK_TOKENS = 40
-SECOND_OPINION = 0.45
+# A line of up to this many gets a careful reading, unless the quick encoder gives less than this chance that it states
+# or ends something lasting, tells of a great thing, does something to the listener, or takes something back.
+CAREFUL_TOKENS = 28
+MAY_MATTER = 0.15
+# The three models err differently, so they do better together. These are the larger encoder's share of the two
+# encoders' judgement, and then the small network's share of the verdict on the whole line.
+CAREFUL_SHARE = 0.7
+NETWORK_SHARE = 0.4
 # An answer this short means little without its question, which the small network does not see.
 BARE_ANSWER_TOKENS = 7
 # Most lines do nothing to the listener, so even this much chance of a deed is seldom wrong. Hostility is the
@@ -57,8 +64,13 @@ class Verdict:
     @cached_property
     def importance(self) -> float:
         """From 0 to 10."""
-        chances = self._chances("importance")
-        return float(np.interp(chances @ np.arange(11) + LIFT_IF_GREAT * chances[GREAT:].sum(), *IMPORTANCE_SCALE))
+        mean = self._chances("importance") @ np.arange(11)
+        return float(np.interp(mean + LIFT_IF_GREAT * self.is_great, *IMPORTANCE_SCALE))
+
+    @cached_property
+    def is_great(self) -> float:
+        """The chance that it is."""
+        return float(self._chances("importance")[GREAT:].sum())
 
     @cached_property
     def deed(self) -> Deed | None:
@@ -108,8 +120,8 @@ class Judged:
     tokens: Tokens
     # A row for each token.
     outputs: Vectors
-    # The small network's logits. It errs differently from the encoder, so the two do better together.
-    second_opinion: Vector | None = None
+    # The small network's logits.
+    opinion: Vector | None = None
 
     @property
     def is_remark(self) -> bool:
@@ -118,10 +130,17 @@ class Judged:
     @cached_property
     def whole(self) -> Verdict:
         logits = self.verdict(0, len(self.text)).logits.copy()
-        if self.second_opinion is not None:
-            shared = logits[: heads.SECOND_OPINION_WIDTH]
-            shared += SECOND_OPINION * (self.second_opinion - shared)
+        if self.opinion is not None:
+            shared = logits[: heads.NETWORK_WIDTH]
+            shared += NETWORK_SHARE * (self.opinion - shared)
         return Verdict(logits)
+
+    @property
+    def may_matter(self) -> bool:
+        marked = 1 - softmax(self.outputs[:, COLUMNS["standing"]])[:, 0].min(initial=1)
+        whole = self.whole
+        chances = whole.ends_something, whole.is_great, whole.deed_chance, whole.chance(Act.FORGET, heads.SLIP)
+        return max(marked, *chances) >= MAY_MATTER
 
     def verdict(self, start: int, end: int) -> Verdict:
         outputs = self.outputs[self.tokens.within(start, end)]
@@ -140,27 +159,40 @@ def _nothing() -> Verdict:
 _NOTHING = _nothing()
 
 
-def judge_lines(
-    texts: Sequence[str], before: Sequence[str] = (), embeddings: Embeddings | None = None, models: Models = SHIPPED
-) -> list[Judged]:
-    """`before` holds what was said just before each text. With `embeddings`, remarks get a second opinion."""
+def judge_lines(texts: Sequence[str], before: Sequence[str] = (), models: Models = SHIPPED) -> list[Judged]:
+    """By the quick encoder alone. `before` holds what was said just before each text."""
     tokenized = [tokenize(text) for text in texts]
-    rows, owners, remarks = [], [], []
+    rows, owners = [], []
     for number, (text, tokens) in enumerate(zip(texts, tokenized, strict=True)):
-        prompt = before[number] if before and len(tokens.ids) <= heads.SHORT_LINE_TOKENS else ""
         for window in _windows(text, tokens):
-            rows.append(heads.line_row(window, tokenize(prompt).ids if prompt else []))
+            rows.append(_row(window, before[number] if before and len(tokens.ids) <= heads.SHORT_LINE_TOKENS else ""))
             owners.append((number, len(window)))
-        if (BARE_ANSWER_TOKENS if _ASKS.search(prompt) else 0) < len(tokens.ids) <= REMARK_TOKENS:
-            remarks.append(number)
     parts: list[list[Vectors]] = [[np.zeros((0, heads.WIDTH), np.float32)] for _ in texts]
-    for (number, length), outputs in zip(owners, models.outputs(rows), strict=True):
+    for (number, length), outputs in zip(owners, models.quick.outputs(rows), strict=True):
         parts[number].append(outputs[-1 - length : -1])
-    opinions: list[Vector | None] = [None] * len(texts)
-    if embeddings:
-        for number, vector in zip(remarks, embeddings.of([texts[number] for number in remarks]), strict=True):
-            opinions[number] = models.line.logits(vector, grams(texts[number]))
-    return list(map(Judged, texts, tokenized, map(np.concatenate, parts), opinions))
+    return list(map(Judged, texts, tokenized, map(np.concatenate, parts)))
+
+
+def judge_carefully(
+    texts: Sequence[str], before: Sequence[str], embeddings: Embeddings, models: Models = SHIPPED
+) -> list[Judged]:
+    """Like `judge_lines`, but the short lines that may matter are read by the other two models as well."""
+    judged, before = judge_lines(texts, before, models), before or [""] * len(texts)
+    chosen = (n for n, line in enumerate(judged) if 0 < len(line.tokens.ids) <= CAREFUL_TOKENS and line.may_matter)
+    rows = {n: row for n in chosen if models.careful.knows(row := _row(judged[n].tokens.ids, before[n]))}
+    if not rows:
+        return judged
+    embeddings.expect([texts[n] for n in rows])
+    for n, outputs in zip(rows, models.careful.outputs(list(rows.values())), strict=True):
+        text, tokens, first = texts[n], judged[n].tokens, judged[n].outputs
+        is_bare = len(first) <= BARE_ANSWER_TOKENS and _ASKS.search(before[n])
+        opinion = None if is_bare else models.line.logits(embeddings.one(text), grams(text))
+        judged[n] = Judged(text, tokens, first + CAREFUL_SHARE * (outputs[-1 - len(first) : -1] - first), opinion)
+    return judged
+
+
+def _row(line: list[int], before: str) -> list[int]:
+    return heads.line_row(line, tokenize(before).ids if before else [])
 
 
 def _windows(text: str, tokens: Tokens) -> Iterator[list[int]]:

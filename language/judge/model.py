@@ -1,14 +1,13 @@
 """The trained models. Each loads on first use, once a process."""
 
-import threading
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
-from language.embedder.tuned import TunedEncoder, merged_model
+from language.embedder.checkpoints import GRANITE, XLM_ROBERTA
+from language.judge.encoder import TunedEncoder
 from language.judge.network import Network
 from language.vectors import Vectors
 
@@ -18,22 +17,23 @@ WEIGHTS = Path(__file__).with_name("weights")
 class Models:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._loading = threading.Lock()
-        self._encoder: TunedEncoder | None = None
 
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.safetensors"
 
     def prepare(self) -> None:
         """Do the slow work of a first use. It starts no thread, so a process may fork afterwards."""
-        merged_model(self.path("encoder"))
+        _ = self.quick, self.careful
 
-    def outputs(self, rows: Sequence[list[int]]) -> list[Vectors]:
-        """The tuned encoder's: for each row, a matrix of its tokens by `heads.COLUMNS`."""
-        with self._loading:
-            self._encoder = self._encoder or TunedEncoder(self.path("encoder"))
-        weight, bias = self._heads
-        return [states @ weight + bias for states in self._encoder.states(rows)]
+    @cached_property
+    def quick(self) -> TunedEncoder:
+        """Reads every line."""
+        return TunedEncoder(GRANITE, self.path("quick"), every_language=True)
+
+    @cached_property
+    def careful(self) -> TunedEncoder:
+        """Five times as slow, and wrong less often. It reads again the short lines that may matter."""
+        return TunedEncoder(XLM_ROBERTA, self.path("careful"), every_language=False)
 
     @cached_property
     def gist(self) -> Network:
@@ -48,9 +48,8 @@ class Models:
         return Network(self.path("pair"))
 
     @cached_property
-    def _heads(self) -> tuple[Vectors, Vectors]:
-        stored = load_file(self.path("encoder"))
-        return stored["heads.weight"].astype(np.float32).T.copy(), stored["heads.bias"].astype(np.float32)
+    def cue(self) -> Vectors:
+        return load_file(self.path("cue"))["turn"].astype(np.float32)
 
 
 SHIPPED = Models(WEIGHTS)

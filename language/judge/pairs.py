@@ -6,17 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from language.embedder import Embeddings
-from language.embedder.tuned import tokenize
 from language.judge import heads
+from language.judge.encoder import TunedEncoder
 from language.judge.heads import Relation
 from language.judge.model import SHIPPED, Models
 from language.judge.network import grams, hashed
+from language.judge.tokens import tokenize
 from language.labels import Slot
 from language.terms import search_terms
-from language.vectors import Vector
+from language.vectors import Vector, Vectors
 
-# The small network's share of the judgement. The tuned encoder has the rest.
-SECOND_OPINION = 0.5
+# The careful encoder reads a pair again unless the quick one gives less than this chance that the two are related.
+MAY_RELATE = 0.1
+CAREFUL_SHARE = 0.85
+NETWORK_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -35,14 +38,22 @@ class Side:
 
 
 def relate(
-    facts: Sequence[Side], later: Side, embeddings: Embeddings, models: Models = SHIPPED
+    facts: Sequence[Side], later: Side, embeddings: Embeddings, *, careful: bool, models: Models = SHIPPED
 ) -> list[dict[Relation, float]]:
-    found = []
-    for fact, outputs in zip(facts, models.outputs([heads.pair_row(f.ids, later.ids) for f in facts]), strict=True):
-        second = models.pair.logits(*pair_inputs(fact, later, embeddings))
-        logits = (1 - SECOND_OPINION) * outputs[0, heads.COLUMNS["relation"]] + SECOND_OPINION * second
-        found.append(dict(zip(heads.RELATIONS, heads.softmax(logits).tolist(), strict=True)))
-    return found
+    rows = [heads.pair_row(fact.ids, later.ids) for fact in facts]
+    logits = _relations(models.quick, rows)
+    doubtful = 1 - heads.softmax(logits)[:, heads.RELATIONS.index(Relation.BOTH)] >= MAY_RELATE
+    again = [at for at, row in enumerate(rows) if careful and doubtful[at] and models.careful.knows(row)]
+    if again:
+        logits[again] += CAREFUL_SHARE * (_relations(models.careful, [rows[at] for at in again]) - logits[again])
+    for at, fact in enumerate(facts):
+        logits[at] += NETWORK_SHARE * (models.pair.logits(*pair_inputs(fact, later, embeddings)) - logits[at])
+    return [dict(zip(heads.RELATIONS, chances, strict=True)) for chances in heads.softmax(logits).tolist()]
+
+
+def _relations(encoder: TunedEncoder, rows: list[list[int]]) -> Vectors:
+    means = [outputs[:, heads.COLUMNS["relation"]].mean(axis=0) for outputs in encoder.outputs(rows)]
+    return np.array(means, np.float32).reshape(len(rows), len(heads.RELATIONS))
 
 
 def pair_inputs(fact: Side, later: Side, embeddings: Embeddings) -> tuple[Vector, list[int]]:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from language.embedder.tuned import Tokens, tokenize
 from language.judge import heads
 from language.judge.lines import Judged
 from language.judge.model import SHIPPED
 from language.judge.statements import value_span
+from language.judge.tokens import Tokens, tokenize
 from language.script import HAN
 
 SURE_OF_WORDS = 0.35
@@ -27,7 +27,8 @@ def mend(earlier: str, correction: str) -> Mended | None:
     wrong, right = tokenize(earlier), tokenize(correction)
     if not wrong.ids or not 0 < len(right.ids) <= heads.WINDOW_TOKENS:
         return None
-    (outputs,) = SHIPPED.outputs([heads.line_row(right.ids, wrong.ids)])
+    row = heads.line_row(right.ids, wrong.ids)
+    (outputs,) = (SHIPPED.careful if SHIPPED.careful.knows(row) else SHIPPED.quick).outputs([row])
     seen = min(len(wrong.ids), heads.CONTEXT_TOKENS)
     unseen = len(wrong.ids) - seen
     tail = Tokens(wrong.ids[unseen:], wrong.starts[unseen:], wrong.ends[unseen:])

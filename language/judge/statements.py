@@ -9,7 +9,7 @@ import numpy as np
 from language.clauses import clauses
 from language.judge import heads
 from language.judge.heads import COLUMNS, Standing, sigmoid, softmax
-from language.judge.lines import SECOND_OPINION, Judged
+from language.judge.lines import Judged
 from language.labels import Slot
 from language.vectors import Vector
 
@@ -53,17 +53,10 @@ def statements(line: Judged) -> list[Statement]:
         start, end = value_span(line, valued, run)
         if start < end:
             first, last = int(line.tokens.starts[run.start]), int(line.tokens.ends[run.stop - 1])
-            confidence = _with_second_opinion(line, float(weights @ marked[run]), standing)
+            confidence = float(weights @ marked[run])
             span = min(first, start), max(last, end)
             found.append(Statement(*span, standing, slot, (start, end), line.text[start:end], confidence))
     return found
-
-
-def _with_second_opinion(line: Judged, confidence: float, standing: Standing) -> float:
-    if line.second_opinion is None or standing in (Standing.ENDED, Standing.OTHER):
-        return confidence
-    odds = np.log(confidence / (1.001 - confidence))
-    return float(sigmoid(odds + SECOND_OPINION * (line.second_opinion[heads.STATES] - odds)))
 
 
 def value_span(line: Judged, valued: Vector, run: slice) -> tuple[int, int]:

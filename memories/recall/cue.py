@@ -9,7 +9,7 @@ import numpy as np
 
 from language.dates import Period, find_game_days, find_periods
 from language.embedder import Embeddings
-from language.judge import Gist, gist
+from language.judge import Gist, gist, toward_answers
 from language.labels import Intent, Topic
 from language.script import HAN, folded
 from language.terms import TermIds, search_terms, term_ids
@@ -90,7 +90,7 @@ def understand(
     return Cue(
         gist=sense,
         at=at,
-        vector=vector,
+        vector=toward_answers(vector, embeddings.embedder),
         words={term for term in kept if len(term) > 1},
         terms=np.array(terms, np.uint32),
         weights=np.array([by_id[term] for term in terms], np.float32),

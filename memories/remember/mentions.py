@@ -1,13 +1,17 @@
 """Noticing when a turn comes back to an earlier memory. Recall writes nothing, so this is what reinforces."""
 
+from collections.abc import Iterator
+from itertools import accumulate, chain, pairwise
+
 import numpy as np
 
 from characters.bulk import insert_all, update_all
 from language.labels import Act
 from language.script import folded
-from language.terms import search_terms, term_ids
+from language.vectors import Vector
 from memories.importance import NOTABLE
 from memories.models import Bond, Memory, Mention, Speaker, Turn
+from memories.recall.arrays import Rows
 from memories.recall.index import Index, index_of
 from memories.recall.loading import ACTS
 from memories.remember.reading import Result
@@ -23,6 +27,8 @@ RARE_COUNT = 3
 # One lunch is much like another, so a return to a trifle must also repeat this share of its terms.
 TRIFLE, TRIFLE_SHARE = 3, 0.25
 MOST_A_TURN = 2
+# One product for many turns reads the bond's vectors once.
+TURNS_AT_ONCE = 32
 
 
 def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
@@ -32,17 +38,18 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
     if not spoken or not len(index.excerpts):
         return
     mentions = []
-    lines = index.lines[index.line_of]
-    for turn in spoken:
-        closeness = (index.excerpt_vectors @ result.embeddings.of(result.pieces[turn.pk]).T).max(axis=1)
-        earlier = (lines["at"] <= turn.at.timestamp()) & (lines["conversation"] != turn.conversation)
+    lines = index.lines[["id", "at", "conversation"]][index.line_of]
+    for turn, closeness in zip(spoken, _closeness(index, spoken, result), strict=True):
+        (close,) = (
+            closeness >= (PLAYER_CLOSENESS if turn.speaker == Speaker.PLAYER else CHARACTER_CLOSENESS)
+        ).nonzero()
+        near = lines[close]
+        earlier = (near["at"] <= turn.at.timestamp()) & (near["conversation"] != turn.conversation)
         if turn.speaker == Speaker.CHARACTER:
-            earlier |= (lines["id"] < turn.pk) & (lines["conversation"] == turn.conversation)
-        needed = PLAYER_CLOSENESS if turn.speaker == Speaker.PLAYER else CHARACTER_CLOSENESS
-        close = earlier & (closeness >= needed)
-        if close.any():
-            close &= _words_agree(index, turn) & ~_only_alike(index, turn)
-            ranked = index.memory_of[close][np.argsort(-closeness[close], kind="stable")]
+            earlier |= (near["id"] < turn.pk) & (near["conversation"] == turn.conversation)
+        if len(close := close[earlier]):
+            close = close[_words_agree(index, turn, close) & ~_only_alike(index, turn, close)]
+            ranked = index.memory_of[close[np.argsort(-closeness[close], kind="stable")]]
             for key in list(dict.fromkeys(index.memories["id"][ranked].tolist()))[:MOST_A_TURN]:
                 mentions.append(Mention(memory_id=key, turn=turn, speaker=turn.speaker, at=turn.at))
 
@@ -62,20 +69,26 @@ def note_mentions(bond: Bond, turns: list[Turn], result: Result) -> None:
 _REINFORCED = ["status", "touched_on", "returns", "importance", "factors", "mentioned_at", "revision"]
 
 
-def _only_alike(index: Index, turn: Turn) -> np.ndarray:
+def _closeness(index: Index, turns: list[Turn], result: Result) -> Iterator[Vector]:
+    """For each turn, how close its closest piece is to each excerpt."""
+    for first in range(0, len(turns), TURNS_AT_ONCE):
+        pieces = [result.pieces[turn.pk] for turn in turns[first : first + TURNS_AT_ONCE]]
+        products = (index.excerpt_vectors @ result.embeddings.of(list(chain(*pieces))).T).T.copy()
+        yield from (products[start:end].max(axis=0) for start, end in pairwise([0, *accumulate(map(len, pieces))]))
+
+
+def _only_alike(index: Index, turn: Turn, excerpts: Rows) -> np.ndarray:
     """Telling of a new everyday event is no return to an older one like it, which would then never fade."""
-    memories = index.memories[index.memory_of]
-    events = memories["act"] == ACTS.index(Act.EVENT)
-    tells_news = turn.speaker == Speaker.PLAYER and events[index.excerpts["line"] == turn.pk].any()
-    return (
-        events & (memories["importance"] < NOTABLE) & (tells_news and not has_sign("looking_back", folded(turn.text)))
-    )
+    events = index.memories["act"] == ACTS.index(Act.EVENT)
+    tells_news = turn.speaker == Speaker.PLAYER and events[index.memory_of[index.excerpts["line"] == turn.pk]].any()
+    everyday = (events & (index.memories["importance"] < NOTABLE))[index.memory_of[excerpts]]
+    return everyday & (tells_news and not has_sign("looking_back", folded(turn.text)))
 
 
-def _words_agree(index: Index, turn: Turn) -> np.ndarray:
-    terms = np.unique(term_ids(search_terms(turn.text)))
+def _words_agree(index: Index, turn: Turn, excerpts: Rows) -> np.ndarray:
+    terms = np.unique(np.frombuffer(turn.terms, "<u4"))
     rows, columns = index.excerpt_terms.find(terms)
     rare = np.bincount(columns, minlength=len(terms)) <= max(RARE_COUNT, RARE_SHARE * len(index.excerpts))
-    shared = np.bincount(rows[rare[columns]], minlength=len(index.excerpts))
-    trifle = (index.memories["importance"][index.memory_of] <= TRIFLE) & (turn.speaker == Speaker.PLAYER)
-    return shared > trifle * TRIFLE_SHARE * index.excerpts["length"]
+    shared = np.bincount(rows[rare[columns]], minlength=len(index.excerpts))[excerpts]
+    trifle = (index.memories["importance"][index.memory_of[excerpts]] <= TRIFLE) & (turn.speaker == Speaker.PLAYER)
+    return shared > trifle * TRIFLE_SHARE * index.excerpts["length"][excerpts]

@@ -18,7 +18,7 @@ from memories.remember.hindsight import check_against_later_events
 from memories.remember.mentions import note_mentions
 from memories.remember.reading import Result
 from memories.remember.rules import is_deep_enough, only_asks, reinforce, standing_for, supersede, tells_again
-from memories.remember.second_thoughts import drop_slip, forget_on_request
+from memories.remember.second_thoughts import asks_to_forget, drop_slip, forget_on_request
 from memories.tally import tally
 
 # How many of a day's latest events a new one is compared with.
@@ -32,7 +32,7 @@ def write(bond: Bond, result: Result) -> None:
     for turn, reading in zip(result.turns, result.readings, strict=True):
         looks_back = talk if reading.forget or reading.mends_slip else []
         own = [t for t in reversed(looks_back) if (t.speaker, t.conversation) == (turn.speaker, turn.conversation)]
-        if reading.forget and turn.speaker == Speaker.PLAYER:
+        if asks_to_forget(turn, reading):
             writer.save()
             forget_on_request(bond, turn, reading, own, result.embeddings)
             return

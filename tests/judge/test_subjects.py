@@ -3,8 +3,8 @@
 import pytest
 
 from language.embedder import Embeddings, default_embedder
-from language.embedder.tuned import tokenize
 from language.judge import gist, touches_topics
+from language.judge.tokens import tokenize
 from language.labels import Intent, Topic
 from training import examples
 

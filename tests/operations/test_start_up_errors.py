@@ -6,6 +6,7 @@ import pytest
 from config.errors import one_line_errors
 from config.postgres.cluster import Cluster
 from config.postgres.programs import program
+from language.embedder.checkpoints import Checkpoint
 from language.embedder.local import converted_model
 
 
@@ -27,8 +28,8 @@ def test_a_failed_download_of_postgresql_names_the_way_round_it(monkeypatch, tmp
 def test_a_model_folder_that_is_missing_or_incomplete_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("JIDE_CACHE", str(tmp_path))
 
-    assert f"{tmp_path}/gone does not exist" in line_from(lambda: converted_model(f"{tmp_path}/gone"))
-    assert "lacks config.json" in line_from(lambda: converted_model(str(tmp_path)))
+    assert f"{tmp_path}/gone does not exist" in line_from(lambda: converted_model(Checkpoint(f"{tmp_path}/gone")))
+    assert "lacks config.json" in line_from(lambda: converted_model(Checkpoint(str(tmp_path))))
 
 
 def test_a_full_disk_is_named_before_and_during_a_write(monkeypatch, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 from tokenizers import Tokenizer
 
-from language.embedder import DEFAULT_MODEL
+from language.embedder.checkpoints import GRANITE
 from language.embedder.local import converted_model
 from language.embedder.tokenizer import PieceTokenizer, load_tokenizer
 
@@ -15,11 +15,11 @@ LINES = [
 
 @pytest.fixture(scope="module")
 def pieces():
-    return load_tokenizer(converted_model(DEFAULT_MODEL))
+    return load_tokenizer(converted_model(GRANITE))
 
 
 def test_sentencepiece_gives_the_ids_that_the_model_was_trained_on(pieces):
-    original = Tokenizer.from_file(str(converted_model(DEFAULT_MODEL) / "tokenizer.json")).compile()
+    original = Tokenizer.from_file(str(converted_model(GRANITE) / "tokenizer.json")).compile()
 
     assert isinstance(pieces, PieceTokenizer)
     assert [pieces.encode(line).ids for line in LINES] == [original.encode(line).ids for line in LINES]

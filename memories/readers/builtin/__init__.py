@@ -1,16 +1,18 @@
 """The reader that needs no LLM. `language.judge` makes the judgements, and `language.retell` the wording."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from language.clauses import clauses, sentences
 from language.embedder import Embeddings
 from language.judge.heads import SLIP
-from language.judge.lines import Judged, judge_lines
+from language.judge.lines import Judged, judge_carefully, judge_lines
 from language.judge.network import own_embeddings
 from language.judge.slips import mend
 from language.labels import Act, Deed
+from language.questions import questions_in
 from language.script import folded
 from language.terms import is_negated, search_terms
 from memories.readers.builtin.drafts import Draft, draft
@@ -60,9 +62,7 @@ def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
         for at in range(len(passage.earlier), len(talk))
     ]
     prompts = [_prompt(line, before) for line, before in zip(passage.lines, recent, strict=True)]
-    judged = judge_lines(
-        [line.text if line.speaker != "narrator" else "" for line in passage.lines], prompts, embeddings
-    )
+    judged = _judged(passage.lines, prompts, embeddings)
     # All the wording comes first, so that the vectors are made meanwhile.
     heard = [
         _hear(Teller(passage.cast, line, prompt), verdicts, before, embeddings)
@@ -73,6 +73,18 @@ def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
         read_narration(line, passage.cast, embeddings) if line.speaker == "narrator" else _read_talk(said, ledger)
         for line, said in zip(passage.lines, heard, strict=True)
     ]
+
+
+def _judged(lines: Sequence[Line], prompts: list[str], embeddings: Embeddings) -> list[Judged]:
+    """The narrator's lines are left blank: they are judged as they would be spoken."""
+    players = [n for n, line in enumerate(lines) if line.speaker == "player"]
+    careful = judge_carefully([lines[n].text for n in players], [prompts[n] for n in players], embeddings)
+    others = [n for n, line in enumerate(lines) if line.speaker != "player"]
+    # What the character says seldom leans on anything but a question.
+    texts = [lines[n].text if lines[n].speaker == "character" else "" for n in others]
+    quick = judge_lines(texts, [questions_in(prompts[n]) for n in others])
+    by_number = dict(zip([*players, *others], [*careful, *quick], strict=True))
+    return [by_number[n] for n in range(len(lines))]
 
 
 def _hear(teller: Teller, judged: Judged, before: list[Line], embeddings: Embeddings) -> _Heard:
@@ -150,7 +162,7 @@ def _read_mended(teller: Teller, slipped: Line, ledger: Ledger) -> Reading | Non
     mended = mend(slipped.text, line.text)
     if not mended:
         return None
-    drafts = draft(judge_lines([mended.text], embeddings=ledger.embeddings)[0], by_player=line.speaker == "player")
+    drafts = draft(judge_carefully([mended.text], (), ledger.embeddings)[0], by_player=line.speaker == "player")
     if not drafts:
         return None
     made = min(drafts, key=lambda made: (not made.piece.start <= mended.at < made.piece.end, made.piece.start))

@@ -4,7 +4,7 @@ import re
 
 from language.clauses import sentences
 from language.embedder import Embeddings
-from language.judge.lines import judge_lines
+from language.judge.lines import judge_carefully
 from language.labels import Deed
 from language.retell import player_name, subject_of
 from language.script import HAN, LANGUAGES, language_of
@@ -28,9 +28,8 @@ def read_narration(line: Line, cast: Cast, embeddings: Embeddings) -> Reading:
     character = _naming(cast.character)
     spans = sentences(line.text)
     spoken = [_as_spoken(line.text[start:end], player, character) for start, end in spans]
-    pieces = [
-        Piece(*span, judged.whole) for span, judged in zip(spans, judge_lines(spoken, (), embeddings), strict=True)
-    ]
+    judged = judge_carefully(spoken, (), embeddings)
+    pieces = [Piece(*span, sentence.whole) for span, sentence in zip(spans, judged, strict=True)]
     drafts = events(line.text, pieces)
     add_details(drafts, pieces)
     has_player, has_character = bool(player.search(line.text)), bool(character.search(line.text))

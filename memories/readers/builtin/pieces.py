@@ -15,7 +15,7 @@ from language.labels import Act
 from language.script import language_of
 from language.terms import search_terms
 
-# A long turn offers many chances to be wrong, and has no second opinion, so it needs more confidence than a remark.
+# A long turn offers many chances to be wrong, and gets no careful reading, so it needs more confidence than a remark.
 SURE_IN_LONG_TURN = 0.75
 SURE_OF_FACT = ((26, 44), (0.3, SURE_IN_LONG_TURN))
 # English drops its "I" only in lines of up to this many tokens. In longer ones, a sentence without it is seldom a fact.

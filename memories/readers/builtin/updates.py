@@ -19,11 +19,11 @@ from memories.readers.proposals import KnownFact, Proposal
 CANDIDATES = 3
 LIKELY = 0.35
 # An event that surely ends something is compared with less likely facts too. In a long line, only such an event is.
-MAY_END = 0.015
+MAY_END = 0.005
 SURELY_ENDS = 0.5
-LIKELY_IF_ENDING = 0.2
+LIKELY_IF_ENDING = 0.05
 # Losing a true fact is the worst mistake, so replacing needs most confidence, unless the slot holds one value.
-REPLACES = 0.45
+REPLACES = 0.6
 REPLACES_IN_LONG_LINE = 0.7
 NEVER = 2.0
 # With this range of facts in the running, it needs up to this much more, by how many things tie the line to the fact.
@@ -36,6 +36,8 @@ SINGLE_SLOTS = frozenset({Slot.NAME, Slot.AGE, Slot.BIRTHDAY, Slot.HOME})
 # Their values are names, which a paraphrase keeps.
 NAMING_SLOTS = frozenset({Slot.NAME, Slot.HOME, Slot.ORIGIN, Slot.ALLERGY})
 CHANGING_SLOTS = SINGLE_SLOTS | {Slot.JOB, Slot.SCHOOL, Slot.PARTNER, Slot.NICKNAME, Slot.DIET}
+# One more of these leaves the others as they were.
+GROWING_SLOTS = frozenset({Slot.FAMILY, Slot.PET})
 # In a longer line, only the proposal's own words are compared.
 WHOLE_LINE_BYTES = 140
 
@@ -79,7 +81,8 @@ def _compared(ledger: Ledger, proposal: Proposal, made: Draft, text: str, *, who
     floor = LIKELY_IF_ENDING if ends >= SURELY_ENDS else LIKELY
     facts = {number: ledger.facts[number] for likelihood, number in likely[:CANDIDATES] if likelihood >= floor}
     later = Side(text if whole_line else words, slot, statement.value if statement and slot else "", ended)
-    judged = relate([Side(fact.words, fact.slot, fact.value) for fact in facts.values()], later, ledger.embeddings)
+    sides = [Side(fact.words, fact.slot, fact.value) for fact in facts.values()]
+    judged = relate(sides, later, ledger.embeddings, careful=short and proposal.about != "character")
     replaces, repeats = [], []
     for (number, fact), chances in zip(facts.items(), judged, strict=True):
         if not is_event and _repeats(proposal, words, fact, chances):
@@ -125,6 +128,8 @@ def _confidence_to_replace(made: Draft, later: Side, fact: KnownFact, *, short: 
     if short and same_slot and fact.slot in SINGLE_SLOTS and not made.tentative:
         return REPLACES_SINGLE
     named = not set(search_terms(fact.value)).isdisjoint(search_terms(later.words))
+    if same_slot and fact.slot in GROWING_SLOTS and not (named or later.ended):
+        return NEVER
     ending = later.ended or made.piece.verdict.ends_something >= SURELY_ENDS
     ties = named + ending + (same_slot and fact.slot in CHANGING_SLOTS)
     if not short:
