@@ -13,6 +13,8 @@ from language.labels import Act, Deed, Feeling, Intent, Slot, Topic
 FOLDER = Path(__file__).parent
 # One example in this many is kept out of training, for the report.
 HELD_OUT = 10
+# Among so many oblique lines, the plainest wording would be the least practised.
+PLAIN_REPEATS = 3
 
 _MARK = re.compile(r"\[([a-z]+)([-?]?):([^\[\]]*)\]|\{([^{}]*)\}")
 _STANDINGS = {"": Standing.HOLDS, "-": Standing.ENDED, "?": Standing.UNSURE}
@@ -136,7 +138,7 @@ def _read(folder: str, parse: Callable[[str], Example]) -> list[Example]:
     for path in sorted((FOLDER / folder).glob("*.txt")):
         for number, row in enumerate(path.read_text("utf-8").splitlines(), 1):
             try:
-                examples += [parse(row)] if row.strip() else []
+                examples += [parse(row)] * (PLAIN_REPEATS if "plain" in path.stem else 1) if row.strip() else []
             except ValueError as error:
                 raise ValueError(f"{path}, line {number}: {error}") from error
     return examples

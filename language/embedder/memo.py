@@ -6,7 +6,7 @@ import numpy as np
 from language.embedder.base import Embedder
 from language.vectors import Vector, Vectors
 
-AHEAD_TEXTS = 48
+AHEAD_TEXTS = 64
 
 _ahead = ThreadPoolExecutor(2, "embedding")
 

@@ -5,7 +5,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -31,14 +30,11 @@ class Runtime:
 
     def states(self, rows: Sequence[list[int]], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
         """For each row of token ids, what `keep` makes of the last layer's states, which are tokens by dimensions."""
-
-        def run(numbers: list[int]) -> list[Vectors]:
-            batch = [rows[number] for number in numbers]
-            return [keep(states[: len(row)]) for row, states in zip(batch, self._forward(batch), strict=True)]
-
-        batches = _batches(rows)
-        outputs = (_bulk.map if len(batches) > 1 else map)(run, batches)
-        kept = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
+        batches, kept = _batches(rows), {}
+        inputs = [[rows[number] for number in batch] for batch in batches]
+        # The lanes do nothing else: each step in Python could leave a core idle, waiting for the interpreter's lock.
+        for batch, states in zip(batches, (_bulk.map if len(batches) > 1 else map)(self._forward, inputs), strict=True):
+            kept |= {number: keep(own[: len(rows[number])]) for number, own in zip(batch, states, strict=True)}
         return [kept[number] for number in range(len(rows))]
 
     def _forward(self, batch: list[list[int]]) -> Vectors:

@@ -1,7 +1,6 @@
 """The reader that needs no LLM. `language.judge` makes the judgements, and `language.retell` the wording."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,10 +11,10 @@ from language.judge.lines import Judged, judge_carefully, judge_lines
 from language.judge.network import own_embeddings
 from language.judge.slips import mend
 from language.labels import Act, Deed
-from language.questions import questions_in
 from language.script import folded
 from language.terms import is_negated, search_terms
 from memories.readers.builtin.drafts import Draft, draft
+from memories.readers.builtin.judging import judged_ahead
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.pieces import SURE_IN_LONG_TURN, Piece
@@ -62,35 +61,21 @@ def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
         for at in range(len(passage.earlier), len(talk))
     ]
     prompts = [_prompt(line, before) for line, before in zip(passage.lines, recent, strict=True)]
-    judged = _judged(passage.lines, prompts, embeddings)
-    # All the wording comes first, so that the vectors are made meanwhile.
-    heard = [
-        _hear(Teller(passage.cast, line, prompt), verdicts, before, embeddings)
-        for line, prompt, verdicts, before in zip(passage.lines, prompts, judged, recent, strict=True)
-    ]
+    tellers = (Teller(passage.cast, line, prompt) for line, prompt in zip(passage.lines, prompts, strict=True))
+    # The order keeps two cores busy: vectors are made while lines are worded, and those of details while facts settle.
+    judged = judged_ahead(passage.lines, prompts, embeddings)
+    heard = [_hear(*said, embeddings) for said in zip(tellers, judged, recent, strict=True)]
+    embeddings.expect(
+        [said.judged.text[part.start : part.end] for said in heard for made in said.drafts for part in made.details]
+    )
     ledger = Ledger(passage.facts, embeddings)
-    return [
-        read_narration(line, passage.cast, embeddings) if line.speaker == "narrator" else _read_talk(said, ledger)
-        for line, said in zip(passage.lines, heard, strict=True)
-    ]
-
-
-def _judged(lines: Sequence[Line], prompts: list[str], embeddings: Embeddings) -> list[Judged]:
-    """The narrator's lines are left blank: they are judged as they would be spoken."""
-    players = [n for n, line in enumerate(lines) if line.speaker == "player"]
-    careful = judge_carefully([lines[n].text for n in players], [prompts[n] for n in players], embeddings)
-    others = [n for n, line in enumerate(lines) if line.speaker != "player"]
-    # What the character says seldom leans on anything but a question.
-    texts = [lines[n].text if lines[n].speaker == "character" else "" for n in others]
-    quick = judge_lines(texts, [questions_in(prompts[n]) for n in others])
-    by_number = dict(zip([*players, *others], [*careful, *quick], strict=True))
-    return [by_number[n] for n in range(len(lines))]
+    return [_read_heard(said, ledger) for said in heard]
 
 
 def _hear(teller: Teller, judged: Judged, before: list[Line], embeddings: Embeddings) -> _Heard:
     line = teller.line
     drafts = _drafts(line, judged, before)
-    embeddings.expect([line.text[piece.start : piece.end] for made in drafts for piece in (made.piece, *made.details)])
+    embeddings.expect([line.text[made.piece.start : made.piece.end] for made in drafts])
     deed, doer = _deed(judged, drafts) if line.speaker == "player" else (None, None)
     # Broken promises speak of promising too, which misleads the judge about one that is being made.
     deed = Deed.VOW if deed == Deed.LETDOWN and VOWS.match(line.text) and not is_negated(line.text) else deed
@@ -115,8 +100,10 @@ def _prompt(line: Line, before: list[Line]) -> str:
     return next((text[start:end] for start, end in reversed(sentences(text))), "")
 
 
-def _read_talk(heard: _Heard, ledger: Ledger) -> Reading:
+def _read_heard(heard: _Heard, ledger: Ledger) -> Reading:
     line, judged, drafts = heard.teller.line, heard.judged, heard.drafts
+    if line.speaker == "narrator":
+        return read_narration(line, heard.teller.cast, ledger.embeddings)
     if line.speaker == "player" and (forget := _forget(judged)):
         return Reading(forget=forget)
     own = [earlier for earlier in heard.before if earlier.speaker == line.speaker]

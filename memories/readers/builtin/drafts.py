@@ -15,7 +15,7 @@ from memories.readers.builtin.pieces import HAPPENINGS, STATING, Piece, is_note,
 # A fact below this is tentative.
 FIRM_FACT = 0.6
 # How likely it must be that words tell something, by how many search terms they hold: few words can hide little.
-TELLS = ((2, 7), (0.45, 0.07))
+TELLS = ((2, 6), (0.4, 0.02))
 QUESTION_TELLS = 0.45
 # A long turn gets an event for every so many sentences that tell something.
 SENTENCES_AN_EVENT = 6

@@ -18,7 +18,8 @@ from memories.readers.proposals import KnownFact, Proposal
 # Only this many of the likeliest facts are judged against a proposal, and none less likely than this.
 CANDIDATES = 3
 LIKELY = 0.35
-# An event that surely ends something is compared with less likely facts too. In a long line, only such an event is.
+LIKELY_AT_A_GLANCE = 0.55
+# An event that surely ends something is compared with less likely facts too. At a glance, only such an event is.
 MAY_END = 0.005
 SURELY_ENDS = 0.5
 LIKELY_IF_ENDING = 0.05
@@ -71,18 +72,20 @@ def _compared(ledger: Ledger, proposal: Proposal, made: Draft, text: str, *, who
     ended = bool(statement and statement.standing is Standing.ENDED)
     ends = 1.0 if ended else verdict.ends_something
     short = len(text.encode()) <= WHOLE_LINE_BYTES
+    # The player's short lines get a close look. In other talk, little that is only implied can be trusted.
+    close = short and proposal.about != "character"
     is_event = proposal.kind == "event"
-    if is_event and not ended and (proposal.act in (Act.PLAN, Act.WISH) or ends < (MAY_END if short else SURELY_ENDS)):
+    if is_event and not ended and (proposal.act in (Act.PLAN, Act.WISH) or ends < (MAY_END if close else SURELY_ENDS)):
         return proposal
     words = text[proposal.span.start : proposal.span.end]
     slot = statement.slot if statement else None
     people = [proposal.about, subject_of(words)] if is_event and proposal.about == "player" else [proposal.about]
     likely = ledger.likely(words, about=people, slots=verdict.slots | ({slot: 1.0} if slot else {}))
-    floor = LIKELY_IF_ENDING if ends >= SURELY_ENDS else LIKELY
+    floor = (LIKELY_IF_ENDING if ends >= SURELY_ENDS else LIKELY) if close else LIKELY_AT_A_GLANCE
     facts = {number: ledger.facts[number] for likelihood, number in likely[:CANDIDATES] if likelihood >= floor}
     later = Side(text if whole_line else words, slot, statement.value if statement and slot else "", ended)
     sides = [Side(fact.words, fact.slot, fact.value) for fact in facts.values()]
-    judged = relate(sides, later, ledger.embeddings, careful=short and proposal.about != "character")
+    judged = relate(sides, later, ledger.embeddings, careful=close)
     replaces, repeats = [], []
     for (number, fact), chances in zip(facts.items(), judged, strict=True):
         if not is_event and _repeats(proposal, words, fact, chances):
