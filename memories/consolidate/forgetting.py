@@ -14,7 +14,7 @@ from memories.importance import Factors
 from memories.models import Bond, Memory
 
 _JUDGED_BY = (
-    *("bond", "kind", "status", "origin", "locked", "starred", "tentative", "concluded"),
+    *("bond", "kind", "form", "status", "origin", "locked", "starred", "tentative", "concluded"),
     *("act", "deed", "importance", "factors", "returns", "touched_on", "occurred_on"),
 )
 
@@ -37,7 +37,7 @@ def age_memories(bond: Bond) -> Aged:
         stage = Stage.ACTIVE
         if not is_protected(memory, is_landmark=memory.pk in landmarks):
             age = len(play_days) - bisect_right(play_days, _ages_from(memory))
-            stage = curve.stage(age, _importance_in_itself(memory), memory.returns)
+            stage = curve.stage(age, _importance_in_itself(memory), _reinforcement(memory))
         if stage is not (Stage.ACTIVE if memory.status == Memory.Status.ACTIVE else Stage.FADED):
             moved[stage].append(memory)
 
@@ -53,6 +53,11 @@ def age_memories(bond: Bond) -> Aged:
 def _importance_in_itself(memory: Memory) -> int:
     """The curve counts the returns. Counted in the importance too, they would keep every routine for ever."""
     return max(round(Factors(**memory.factors).in_itself), 1) if memory.returns else memory.importance
+
+
+def _reinforcement(memory: Memory) -> int:
+    """A routine's repeats restart its clock. If they lengthened its life too, routines would pile up year on year."""
+    return memory.returns if memory.form == Memory.Form.SINGLE else 0
 
 
 def _ages_from(memory: Memory) -> date:

@@ -79,6 +79,7 @@ MEMORY = _Record(
     slot=_code("slot", SLOTS),
     about_player=("?", "about = 'player'"),
     is_deed=("?", "deed <> ''"),
+    is_guessed_habit=("?", "form = 'promoted' and tentative"),
 )
 
 # What the player or the game wrote directly has no turn, so it stands as a line of its own. All the aggregates of one

@@ -78,11 +78,11 @@ def _closeness(index: Index, turns: list[Turn], result: Result) -> Iterator[Vect
 
 
 def _only_alike(index: Index, turn: Turn, excerpts: Rows) -> np.ndarray:
-    """Telling of a new everyday event is no return to an older one like it, which would then never fade."""
+    """Telling of a new everyday event is no return to an older one or a habit like it, which would then never fade."""
     events = index.memories["act"] == ACTS.index(Act.EVENT)
     tells_news = turn.speaker == Speaker.PLAYER and events[index.memory_of[index.excerpts["line"] == turn.pk]].any()
-    everyday = (events & (index.memories["importance"] < NOTABLE))[index.memory_of[excerpts]]
-    return everyday & (tells_news and not has_sign("looking_back", folded(turn.text)))
+    everyday = (events & (index.memories["importance"] < NOTABLE)) | index.memories["is_guessed_habit"]
+    return everyday[index.memory_of[excerpts]] & (tells_news and not has_sign("looking_back", folded(turn.text)))
 
 
 def _words_agree(index: Index, turn: Turn, excerpts: Rows) -> np.ndarray:

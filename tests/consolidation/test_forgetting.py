@@ -43,8 +43,19 @@ def test_a_routine_fades_when_it_stops_however_often_it_was_told(english):
     english.consolidate()
     (routine,) = english.memories(kind="event")
     assert routine["importance"] == 7
-    english.pass_days(240)
+    english.pass_days(90)
     assert statuses(english, told[0]) == ["faded"]
+
+
+def test_a_guessed_habit_fades_though_like_things_go_on(english):
+    for english.today in range(3):
+        tell(english, "I had plums at the pier.", "The player had plums at the pier.")
+    english.consolidate()
+    for place in ("mill", "inn", "chapel", "market"):
+        english.pass_days(10)
+        tell(english, f"I had plums at the {place}.", f"The player had plums at the {place}.")
+    english.consolidate()
+    assert [fact["text"] for fact in english.facts("faded")] == ["The player often had plums at the pier"]
 
 
 def test_staying_away_costs_nothing(english):
