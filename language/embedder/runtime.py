@@ -30,7 +30,7 @@ class Runtime:
 
     def states(self, rows: Sequence[list[int]], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
         """For each row of token ids, what `keep` makes of the last layer's states, which are tokens by dimensions."""
-        batches, kept = _batches(rows), {}
+        batches, kept = _batches(rows), dict[int, Vectors]()
         inputs = [[rows[number] for number in batch] for batch in batches]
         # The lanes do nothing else: each step in Python could leave a core idle, waiting for the interpreter's lock.
         for batch, states in zip(batches, (_bulk.map if len(batches) > 1 else map)(self._forward, inputs), strict=True):

@@ -172,3 +172,16 @@ def test_a_correction_is_put_into_the_line_that_it_mends(slip, correction, right
 
 def test_there_is_no_slip_without_a_line_before():
     assert not last("打错了，是荷花荡").mends_slip
+
+
+def test_a_large_batch_reads_as_its_lines_do_alone():
+    texts = ["I work as a locksmith.", "You're a worthless idiot.", "晚饭吃了碗米线", "hey there", "我对荞麦过敏"]
+    alone = [last(text) for text in texts]
+    # Narration between them makes more than one group of lines, and gives them nothing to lean on.
+    together = readings(*[said for text in texts for said in [("narrator", "Dusk falls.")] * 19 + [text]])[19::20]
+    assert together == alone
+
+
+@pytest.mark.parametrize("text", ["I helped you carry the nets.", "I helped you haul in the buoy.", "我帮你搬了水缸"])
+def test_plain_help_is_help(text):
+    assert last(text).deed is Deed.HELP

@@ -18,10 +18,13 @@ def judged_ahead(lines: Sequence[Line], prompts: Sequence[str], embeddings: Embe
     """In order. Later groups are judged while the caller words the earlier ones."""
     if len(lines) <= GROUP_LINES:
         return _judged(lines, prompts, embeddings)
-    groups = [slice(first, first + GROUP_LINES) for first in range(0, len(lines), GROUP_LINES)]
-    # `Embeddings` is for one thread.
-    judged = _ahead.map(lambda group: _judged(lines[group], prompts[group], Embeddings(embeddings.embedder)), groups)
-    return chain.from_iterable(judged)
+
+    def judge_group(first: int) -> list[Judged]:
+        group = slice(first, first + GROUP_LINES)
+        # An `Embeddings` is for one thread.
+        return _judged(lines[group], prompts[group], Embeddings(embeddings.embedder))
+
+    return chain.from_iterable(_ahead.map(judge_group, range(0, len(lines), GROUP_LINES)))
 
 
 def _judged(lines: Sequence[Line], prompts: Sequence[str], embeddings: Embeddings) -> list[Judged]:
