@@ -1,7 +1,8 @@
 """The lasting statements in a judged line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -56,7 +57,16 @@ def statements(line: Judged) -> list[Statement]:
             confidence = float(weights @ marked[run])
             span = min(first, start), max(last, end)
             found.append(Statement(*span, standing, slot, (start, end), line.text[start:end], confidence))
-    return found
+    return reduce(_joined, found, list[Statement]())
+
+
+def _joined(found: list[Statement], following: Statement) -> list[Statement]:
+    """Two runs can end and start within one word, such as a long number. Apart, each would keep the other's words."""
+    if not found or found[-1].end <= following.start:
+        return [*found, following]
+    *rest, last = found
+    surer = max(last, following, key=lambda statement: statement.confidence)
+    return [*rest, replace(surer, start=min(last.start, following.start), end=max(last.end, following.end))]
 
 
 def value_span(line: Judged, valued: Vector, run: slice) -> tuple[int, int]:

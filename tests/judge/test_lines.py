@@ -185,3 +185,10 @@ def test_a_large_batch_reads_as_its_lines_do_alone():
 @pytest.mark.parametrize("text", ["I helped you carry the nets.", "I helped you haul in the buoy.", "我帮你搬了水缸"])
 def test_plain_help_is_help(text):
     assert last(text).deed is Deed.HELP
+
+
+@pytest.mark.parametrize("number", range(73_100_001, 73_110_000, 1_009))
+def test_a_facts_value_lies_within_its_own_words(number):
+    text = f"My locker code is {number}."
+    (proposal,) = last(text).proposals
+    assert str(number) in proposal.span.telling and proposal.value in text[proposal.span.start : proposal.span.end]

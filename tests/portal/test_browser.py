@@ -124,6 +124,7 @@ def test_settling_things_and_leaving(album, english):
     press(page, "Delete for good")
     told(page, "Deleted")
     assert tables_holding("ibuprofen") == []
+    expect(page.locator(".htmx-request")).to_have_count(0)  # the page has reloaded its contents
     page.get_by_label("Only major things").check()
     told(page, "Saved")
     expect(page.locator("input[value=major][checked]")).to_be_attached()  # the page has reloaded its contents

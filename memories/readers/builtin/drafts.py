@@ -17,6 +17,7 @@ FIRM_FACT = 0.6
 # How likely it must be that words tell something, by how many search terms they hold: few words can hide little.
 TELLS = ((2, 6), (0.4, 0.02))
 QUESTION_TELLS = 0.45
+SURELY_IDLE = 0.9
 # A long turn gets an event for every so many sentences that tell something.
 SENTENCES_AN_EVENT = 6
 SECOND_EVENT_IMPORTANCE = 7
@@ -46,7 +47,7 @@ class Draft:
 def draft(line: Judged, *, by_player: bool) -> list[Draft]:
     """In the order of the text."""
     remark = line.is_remark
-    stated = stated_pieces(line)
+    stated = stated_pieces(line, by_player=by_player)
     rest = other_pieces(line, stated)
     deed = line.whole.deed if remark and by_player else None
     if remark and not stated and rest:
@@ -71,7 +72,8 @@ def _as_one_remark(line: Judged, pieces: list[Piece], *, by_player: bool) -> lis
     """The verdict on a short line as a whole is surer than those on its parts."""
     whole = line.whole
     if not _has_content(line.text, Piece(0, len(line.text), whole)):
-        return [] if len(pieces) == 1 or whole.chance(Act.JOKE) >= 0.5 else pieces
+        idle = whole.chance(Act.JOKE) >= 0.5 or whole.chance(Act.CHAT) >= SURELY_IDLE
+        return [] if len(pieces) == 1 or idle else pieces
     if len(pieces) > 1 and not by_player and _is_courtesy(whole):
         return pieces
     best = max(pieces, key=lambda piece: _worth(line.text, piece))

@@ -16,6 +16,7 @@ from language.script import language_of
 from language.terms import search_terms
 
 # A long turn offers many chances to be wrong, and gets no careful reading, so it needs more confidence than a remark.
+# So do the character's lines.
 SURE_IN_LONG_TURN = 0.75
 SURE_OF_FACT = ((26, 44), (0.3, SURE_IN_LONG_TURN))
 # English drops its "I" only in lines of up to this many tokens. In longer ones, a sentence without it is seldom a fact.
@@ -62,13 +63,13 @@ class Piece:
         return 1.0 if sure else self.verdict.chance(*EVENT_ACTS, *STATING)
 
 
-def stated_pieces(line: Judged) -> list[Piece]:
+def stated_pieces(line: Judged, *, by_player: bool) -> list[Piece]:
     """Each lasting statement with the rest of its clause. Statements in one clause divide it."""
     found, remark = [], line.is_remark
     for statement in statements(line):
         around = line.whole if remark else line.verdict(statement.start, statement.end)
         confidence = statement.confidence * (1 - around.chance(*NOT_MEANT))
-        if confidence >= _confidence_needed(line, statement):
+        if confidence >= max(_confidence_needed(line, statement), 0 if by_player else SURE_IN_LONG_TURN):
             found.append(replace(statement, confidence=confidence))
     spans = clauses(line.text) if found else []
     found = _distinct(found, spans)
