@@ -59,8 +59,6 @@ def test_a_restore_that_cannot_be_right_changes_nothing(api, settings, monkeypat
         call_command("restore", file)
     with pytest.raises(SetupError, match="not a whole"):
         backup.restore(torn)
-    with psycopg.connect(conninfo(application_name=SERVICE_NAME)), pytest.raises(SetupError, match="is running"):
-        backup.restore(file)
     with monkeypatch.context() as patch, pytest.raises(SetupError, match="psql failed"):
         patch.setattr(backup, "DROP_TABLES", backup.DROP_TABLES + b"select 1/0;")
         backup.restore(file)
@@ -69,6 +67,10 @@ def test_a_restore_that_cannot_be_right_changes_nothing(api, settings, monkeypat
     key, settings.SECRET_KEY = settings.SECRET_KEY, "another key"
     with pytest.raises(SetupError, match="Set JIDE_SECRET_KEY"):
         backup.restore(file)
+    with psycopg.connect(conninfo(application_name=SERVICE_NAME)) as service:
+        with pytest.raises(SetupError, match="is running"):
+            backup.restore(file)
+        service.execute("set application_name = ''")  # its server process outlives the closing by a moment
 
     assert key.encode() not in file.read_bytes()
     assert Game.objects.filter(name="Made since").exists()

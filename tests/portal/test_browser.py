@@ -57,6 +57,7 @@ def test_tending_memories(album, english):
     page = album()
 
     page.get_by_role("link", name="Add").click()
+    expect(page.get_by_role("dialog").get_by_role("textbox").first).to_be_focused()
     page.keyboard.type("The player baked a pie.")
     with page.expect_navigation():
         press(page, "Add to the album")
