@@ -8,7 +8,7 @@ from language.labels import Act, Deed
 from memories.models import Bond, Memory
 
 # Days of play until a memory that is never returned to fades, by importance. Anything greater never fades.
-LIFESPANS = {1: 11, 2: 13, 3: 14, 4: 30, 5: 50, 6: 80, 7: 150}
+LIFESPANS = {1: 12, 2: 13, 3: 14, 4: 30, 5: 50, 6: 80, 7: 150}
 # Each doubling of the days on which the player came back to a memory adds this share to its lifespan.
 GAIN_PER_DOUBLING = 0.5
 DEPTH_SCALE = {Bond.Depth.MAJOR: 0.5, Bond.Depth.NORMAL: 1.0, Bond.Depth.DEEP: 4.0}

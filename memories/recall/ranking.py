@@ -26,10 +26,10 @@ VAGUE_LEANING = 4.0
 # For a fact of the kind that a question asks for, times the question's likeness to one of the models.
 SLOT_RELEVANCE, SLOT_STRENGTH = 5.0, 0.7
 
-FADED_PENALTY = 0.3
+FADED_PENALTY = 0.2
 # A faded memory needs this strength, or less if the player is asking, and must be nearly as relevant as the best.
 STRONG_CUE, STRONG_QUESTION = 0.35, 0.15
-FADED_MARGIN = 4.6
+FADED_MARGIN = 5.4
 FORMER_BONUS = 2.0
 BEARING_BONUS = 6.0
 VAGUE_DEED_BONUS = 2.0
