@@ -9,8 +9,6 @@ from language.terms import TermIds
 from language.vectors import Vectors
 
 Rows = NDArray[np.intp]
-# Up to this many terms, comparing with each is quicker than one look-up in a table.
-FEW_TERMS = 8
 
 
 @dataclass(frozen=True)
@@ -45,9 +43,6 @@ class Postings:
 
     def find(self, wanted: TermIds) -> tuple[Rows, Rows]:
         """For each occurrence of these sorted terms, its row and the term's place in `wanted`."""
-        if len(wanted) <= FEW_TERMS:
-            columns, places = np.divmod((wanted[:, None] == self.terms).ravel().nonzero()[0], max(len(self.terms), 1))
-            return self.rows[places].astype(np.intp), columns
         sieve = np.zeros(2**16, bool)
         sieve[wanted & 0xFFFF] = True
         places = np.flatnonzero(sieve.take(self.terms.view(np.uint16)[::2]))

@@ -6,14 +6,11 @@ import pytest
 
 from language.labels import Act, Deed, Slot
 from language.retell import is_third_person, retell
+from tests.language.tables import table
 
 
 def told(text, act=Act.EVENT, **more):
     return retell(text, speaker="Momo", listener="青禾", said_on=date(2025, 3, 12), day=40, act=act, **more).text
-
-
-def table(rows):
-    return pytest.mark.parametrize(("text", "telling"), [row.split(" => ") for row in rows.strip().split("\n")])
 
 
 @table("""

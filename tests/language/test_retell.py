@@ -7,6 +7,7 @@ import pytest
 
 from language.labels import Act, Deed, Slot
 from language.retell import is_third_person, pin_dates, player_name, retell, subject_of
+from tests.language.tables import table
 
 TODAY = date(2025, 3, 12)
 
@@ -16,10 +17,6 @@ def told(text, act=Act.EVENT, **more):
     return retell(
         text, **{"speaker": "the player", "listener": listener, "said_on": TODAY, "day": 40, "act": act} | more
     )
-
-
-def table(rows):
-    return pytest.mark.parametrize(("text", "telling"), [row.split(" => ") for row in rows.strip().split("\n")])
 
 
 @table("""

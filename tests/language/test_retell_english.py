@@ -8,14 +8,11 @@ import pytest
 from language.labels import Act, Deed, Slot
 from language.retell import retell
 from language.retell.english.dictionary import conjugation, lemmas
+from tests.language.tables import table
 
 
 def told(text, act=Act.EVENT, **more):
     return retell(text, speaker="Marit", listener="Wren", said_on=date(2025, 3, 12), day=40, act=act, **more)
-
-
-def table(rows):
-    return pytest.mark.parametrize(("text", "telling"), [row.split(" => ") for row in rows.strip().split("\n")])
 
 
 @pytest.mark.parametrize("word", ["be", "lay", "leaves", "dreamt", "can", "better", "all", "burn", "zorble"])
