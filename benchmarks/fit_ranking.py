@@ -42,10 +42,10 @@ def examples_of(source: str, chat: Conversation) -> list[Example]:
     from characters.models import Game
     from language.embedder import Embeddings, get_embedder
     from memories.bonds import find_bond, save_player
-    from memories.recall.cue import understand
+    from memories.recall.cue import read_surface, understand
     from memories.recall.index import index_of
     from memories.recall.ranking import PROFILES
-    from memories.recall.signals import WEIGHTS, signals_of
+    from memories.recall.signals import WEIGHTS, meaning_signals, surface_signals
     from memories.remember import read_bond
     from memories.turns import NewTurn, local_time, post_turns
 
@@ -61,13 +61,14 @@ def examples_of(source: str, chat: Conversation) -> list[Example]:
     offset = PROFILES[bond.character.profile][0] * index.memories["importance"][index.memory_of] / 10
     examples = []
     for question in chat.questions:
-        at = local_time(bond, chat.asked_at)
-        cue = understand(bond, question.text, at=at, day=None, recent=[], embeddings=Embeddings(get_embedder()))
-        found = signals_of(index, cue)
-        best = np.argsort(-found.relevance(index))[:CANDIDATES]
+        surface = read_surface(bond, question.text, at=local_time(bond, chat.asked_at), day=None)
+        cue = understand(bond, surface, [], Embeddings(get_embedder()))
+        found = surface_signals(index, cue), meaning_signals(index, cue)
+        best = np.argsort(-sum(part.relevance(index) for part in found))[:CANDIDATES]
         rows = best[np.unique(index.line_of[best], return_index=True)[1]]
-        columns = {name: values[rows] for name, values in found.of_excerpts.items()}
-        columns |= {name: values[index.layout.of_excerpt[rows]] for name, values in found.of_lines.items()}
+        columns = {name: values[rows] for part in found for name, values in part.of_excerpts.items()}
+        places = index.layout.of_excerpt[rows]
+        columns |= {name: values[places] for part in found for name, values in part.of_lines.items()}
         signals = np.column_stack([columns.get(name, np.zeros(len(rows))) for name in WEIGHTS if name not in FIXED])
         fixed = offset[rows] + sum(weight * columns.get(name, 0) for name, weight in FIXED.items())
         evidence = np.isin(cited[rows], question.evidence) / len(question.evidence)

@@ -3,7 +3,7 @@
 import os
 import threading
 
-from language.embedder.base import Embedder
+from language.embedder.base import Embedder, Later
 from language.embedder.checkpoints import GRANITE, Checkpoint
 from language.embedder.errors import EmbedderError
 from language.embedder.local import LocalEmbedder
@@ -14,6 +14,7 @@ __all__ = [
     "Embedder",
     "EmbedderError",
     "Embeddings",
+    "Later",
     "default_embedder",
     "get_embedder",
     "load_embedder",

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from language.embedder.base import Embedder
+from language.embedder.base import Embedder, Later
 from language.embedder.checkpoints import Checkpoint
-from language.embedder.runtime import Runtime
+from language.embedder.runtime import Lengths, Runtime
 from language.embedder.tokenizer import load_tokenizer
-from language.vectors import Vector, Vectors, unit
+from language.vectors import Vectors, unit
 
 
 def converted_model(checkpoint: Checkpoint) -> Path:
@@ -44,16 +44,23 @@ class LocalEmbedder(Embedder):
         self.tokenizer = load_tokenizer(folder)
         self._runtime = Runtime(folder)
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def start_encoding(self, texts: Sequence[str]) -> Later[Vectors]:
         """A text longer than the model's window is the mean of its pieces."""
         pieces = [(row, piece) for row, text in enumerate(texts) for piece in self._pieces(text)]
-        sums = np.zeros((len(texts), self._width), np.float32)
-        for (row, _), pooled in zip(pieces, self._runtime.states([ids for _, ids in pieces], self._pool), strict=True):
-            sums[row] += pooled
-        return unit(sums)
+        coming = self._runtime.start([ids for _, ids in pieces], self._pool)
 
-    def _pool(self, tokens: Vectors) -> Vector:
-        return tokens[0] * len(tokens) if self._first_token else tokens.sum(axis=0)
+        def vectors() -> Vectors:
+            sums = np.zeros((len(texts), self._width), np.float32)
+            for (row, _), pooled in zip(pieces, coming, strict=True):
+                sums[row] += pooled()
+            return unit(sums)
+
+        return vectors
+
+    def _pool(self, states: Vectors, lengths: Lengths) -> Vectors:
+        if self._first_token:
+            return states[:, 0] * lengths[:, None].astype(np.float32)
+        return states.sum(axis=1, where=(np.arange(states.shape[1]) < lengths[:, None])[..., None])
 
     def _pieces(self, text: str) -> list[list[int]]:
         first, *body, last = self.tokenizer.encode(text, encode_special_tokens=True).ids

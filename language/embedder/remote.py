@@ -1,11 +1,12 @@
 """An embedding model behind an OpenAI-compatible endpoint."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import openai
 
-from language.embedder.base import Embedder
+from language.embedder.base import Embedder, Later
 from language.embedder.errors import EmbedderError
 from language.vectors import Vectors, unit
 
@@ -13,14 +14,19 @@ from language.vectors import Vectors, unit
 PIECE_BYTES = 1200
 BATCH = 10
 TIMEOUT_SECONDS = 20
+CALLS_AT_ONCE = 32
 
 
 class RemoteEmbedder(Embedder):
     def __init__(self, name: str, *, url: str, key: str) -> None:
         self.name = name
         self._client = openai.OpenAI(base_url=url, api_key=key or "none", timeout=TIMEOUT_SECONDS)
+        self._calls = ThreadPoolExecutor(CALLS_AT_ONCE, "embedding")
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def start_encoding(self, texts: Sequence[str]) -> Later[Vectors]:
+        return self._calls.submit(self._encode, texts).result
+
+    def _encode(self, texts: Sequence[str]) -> Vectors:
         """A long text is the mean of its pieces."""
         rows, pieces = zip(*((row, piece) for row, text in enumerate(texts) for piece in _pieces(text)), strict=True)
         vectors = np.concatenate([self._ask(pieces[start : start + BATCH]) for start in range(0, len(pieces), BATCH)])

@@ -4,50 +4,75 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from language.embedder.base import Later
 from language.vectors import Vectors
 
 # Padded tokens per forward pass: small enough that a recall never waits long behind a batch.
 BATCH_TOKENS = 384
 # A row is padded to a multiple of this, whatever else is in its batch: the width nudges the result.
-WIDTH_STEP = 8
-# Bulk work runs this many passes side by side. One more lane is kept for the single line of a recall.
+WIDTH_STEP = 4
+# Bulk work runs this many passes side by side. One more lane is kept for small jobs, such as the line of a recall.
 BULK_LANES = 2
 
-_bulk = ThreadPoolExecutor(BULK_LANES, "encoder")
+Lengths = NDArray[np.int32]
+# Takes the last layer's states, which are rows by tokens by dimensions, and returns what is wanted of each row.
+Keep = Callable[[Vectors, Lengths], Vectors]
+
+_bulk = ThreadPoolExecutor(BULK_LANES, "bulk encoder")
+_small = ThreadPoolExecutor(BULK_LANES + 1, "encoder")
 
 
 class Runtime:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._encoder: Any = None
-        self._starting = threading.Lock()
+        self._loading = threading.Lock()
 
-    def states(self, rows: Sequence[list[int]], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
-        """For each row of token ids, what `keep` makes of the last layer's states, which are tokens by dimensions."""
-        batches, kept = _batches(rows), dict[int, Vectors]()
-        inputs = [[rows[number] for number in batch] for batch in batches]
-        # The lanes do nothing else: each step in Python could leave a core idle, waiting for the interpreter's lock.
-        for batch, states in zip(batches, (_bulk.map if len(batches) > 1 else map)(self._forward, inputs), strict=True):
-            kept |= {number: keep(own[: len(rows[number])]) for number, own in zip(batch, states, strict=True)}
-        return [kept[number] for number in range(len(rows))]
+    def start(self, rows: Sequence[list[int]], keep: Keep) -> list[Later[Vectors]]:
+        """Encode rows of token ids while the caller goes on. The longest are ready first."""
+        submit = _submit_small if sum(map(len, rows)) <= BATCH_TOKENS else _bulk.submit
+        coming: dict[int, Later[Vectors]] = {}
+        for batch in _batches(rows):
+            width = _width(rows[batch[0]])
+            ids = np.array([rows[number] + [0] * (width - len(rows[number])) for number in batch], np.int32)
+            kept = submit(partial(self._forward, ids, np.array([len(rows[n]) for n in batch], np.int32), keep))
+            coming |= {number: partial(_row_of, kept, place) for place, number in enumerate(batch)}
+        return [coming[number] for number in range(len(rows))]
 
-    def _forward(self, batch: list[list[int]]) -> Vectors:
+    def _forward(self, ids: NDArray[np.int32], lengths: Lengths, keep: Keep) -> Vectors:
         from ctranslate2 import StorageView
 
-        # Started on first use: its threads would not survive a fork.
-        with self._starting:
-            self._encoder = self._encoder or _start(self._folder)
-        width = _width(batch[0])
-        ids = np.array([row + [0] * (width - len(row)) for row in batch], np.int32)
-        lengths = np.array([len(row) for row in batch], np.int32)
+        # Loaded on first use: its threads would not survive a fork.
+        with self._loading:
+            self._encoder = self._encoder or _load(self._folder)
         output = self._encoder.forward_batch(StorageView.from_array(ids), StorageView.from_array(lengths))
-        return np.array(output.last_hidden_state)
+        return keep(np.asarray(output.last_hidden_state), lengths)
+
+
+def _submit_small(forward: Callable[[], Vectors]) -> Future[Vectors]:
+    """Returns once the pass is under way. A caller that went straight on would keep the interpreter's lock from it."""
+    begun = SimpleQueue[None]()
+
+    def begin() -> Vectors:
+        begun.put(None)
+        return forward()
+
+    kept = _small.submit(begin)
+    begun.get()
+    return kept
+
+
+def _row_of(kept: Future[Vectors], place: int) -> Vectors:
+    return kept.result()[place]
 
 
 def _width(row: list[int]) -> int:
@@ -67,7 +92,7 @@ def _batches(rows: Sequence[list[int]]) -> list[list[int]]:
     ]
 
 
-def _start(folder: Path) -> Any:
+def _load(folder: Path) -> Any:
     from ctranslate2 import Encoder
 
     # A fifth faster, but CTranslate2 does not choose it by itself.

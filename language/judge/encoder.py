@@ -1,13 +1,15 @@
 """A pretrained encoder, tuned, with heads that read each token's state."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 
+from language.embedder import Later
 from language.embedder.checkpoints import Checkpoint
-from language.embedder.runtime import Runtime
+from language.embedder.runtime import Lengths, Runtime
 from language.judge.tokens import UNKNOWN, VOCABULARY, usual_tokens
 from language.vectors import Vectors
 
@@ -39,5 +41,16 @@ class TunedEncoder:
 
     def outputs(self, rows: Sequence[list[int]]) -> list[Vectors]:
         """For each row, a matrix of its tokens by `heads.COLUMNS`."""
-        rows = [self._places[row].tolist() for row in rows]
-        return self._runtime.states(rows, lambda states: states @ self._weight + self._bias)
+        return [outputs() for outputs in self.start(rows)]
+
+    def start(self, rows: Sequence[list[int]]) -> list[Later[Vectors]]:
+        """Like `outputs`, while the caller goes on."""
+        coming = self._runtime.start([self._places[row].tolist() for row in rows], self._heads)
+        return [partial(_unpadded, outputs, len(row)) for outputs, row in zip(coming, rows, strict=True)]
+
+    def _heads(self, states: Vectors, _: Lengths) -> Vectors:
+        return states @ self._weight + self._bias
+
+
+def _unpadded(outputs: Later[Vectors], length: int) -> Vectors:
+    return outputs()[:length]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from language.clauses import sentences
-from language.embedder import Embeddings
+from language.embedder import Embeddings, Later
 from language.judge import heads
 from language.judge.heads import COLUMNS, sigmoid, softmax
 from language.judge.model import SHIPPED, Models
@@ -135,8 +135,11 @@ class Judged:
             shared += NETWORK_SHARE * (self.opinion - shared)
         return Verdict(logits)
 
-    @property
-    def may_matter(self) -> bool:
+    @cached_property
+    def deserves_care(self) -> bool:
+        """It is short, and may matter."""
+        if not 0 < len(self.tokens.ids) <= CAREFUL_TOKENS:
+            return False
         marked = 1 - softmax(self.outputs[:, COLUMNS["standing"]])[:, 0].min(initial=1)
         whole = self.whole
         chances = whole.ends_something, whole.is_great, whole.deed_chance, whole.chance(Act.FORGET, heads.SLIP)
@@ -161,34 +164,55 @@ _NOTHING = _nothing()
 
 def judge_lines(texts: Sequence[str], before: Sequence[str] = (), models: Models = SHIPPED) -> list[Judged]:
     """By the quick encoder alone. `before` holds what was said just before each text."""
-    tokenized = [tokenize(text) for text in texts]
-    rows, owners = [], []
-    for number, (text, tokens) in enumerate(zip(texts, tokenized, strict=True)):
-        for window in _windows(text, tokens):
-            rows.append(_row(window, before[number] if before and len(tokens.ids) <= heads.SHORT_LINE_TOKENS else ""))
-            owners.append((number, len(window)))
-    parts: list[list[Vectors]] = [[np.zeros((0, heads.WIDTH), np.float32)] for _ in texts]
-    for (number, length), outputs in zip(owners, models.quick.outputs(rows), strict=True):
-        parts[number].append(outputs[-1 - length : -1])
-    return list(map(Judged, texts, tokenized, map(np.concatenate, parts)))
+    return [judged() for judged in start_judging(texts, before, models)]
 
 
 def judge_carefully(
     texts: Sequence[str], before: Sequence[str], embeddings: Embeddings, models: Models = SHIPPED
 ) -> list[Judged]:
     """Like `judge_lines`, but the short lines that may matter are read by the other two models as well."""
-    judged, before = judge_lines(texts, before, models), before or [""] * len(texts)
-    chosen = (n for n, line in enumerate(judged) if 0 < len(line.tokens.ids) <= CAREFUL_TOKENS and line.may_matter)
-    rows = {n: row for n in chosen if models.careful.knows(row := _row(judged[n].tokens.ids, before[n]))}
-    if not rows:
-        return judged
-    embeddings.expect([texts[n] for n in rows])
-    for n, outputs in zip(rows, models.careful.outputs(list(rows.values())), strict=True):
-        text, tokens, first = texts[n], judged[n].tokens, judged[n].outputs
+    first = judge_lines(texts, before, models)
+    return [judged() for judged in start_rereading(first, before or [""] * len(texts), embeddings, models)]
+
+
+def start_judging(texts: Sequence[str], before: Sequence[str] = (), models: Models = SHIPPED) -> list[Later[Judged]]:
+    """Like `judge_lines`, while the caller goes on. The longest are ready first."""
+    tokenized = [tokenize(text) for text in texts]
+    windows = [list(_windows(text, tokens)) for text, tokens in zip(texts, tokenized, strict=True)]
+    rows = [
+        _row(window, before[n] if before and len(tokens.ids) <= heads.SHORT_LINE_TOKENS else "")
+        for n, tokens in enumerate(tokenized)
+        for window in windows[n]
+    ]
+    coming = iter(models.quick.start(rows))
+    parts = [[(len(window), next(coming)) for window in own] for own in windows]
+    return [partial(_joined, *line) for line in zip(texts, tokenized, parts, strict=True)]
+
+
+def start_rereading(
+    lines: Sequence[Judged], before: Sequence[str], embeddings: Embeddings, models: Models = SHIPPED
+) -> list[Later[Judged]]:
+    """Each line again: as it was or, if it deserves that, with what the other two models make of it."""
+    chosen = (n for n, line in enumerate(lines) if line.deserves_care)
+    rows = {n: row for n in chosen if models.careful.knows(row := _row(lines[n].tokens.ids, before[n]))}
+    embeddings.start([lines[n].text for n in rows])
+    coming = dict(zip(rows, models.careful.start(list(rows.values())), strict=True))
+
+    def reread(n: int) -> Judged:
+        if n not in coming:
+            return lines[n]
+        text, first = lines[n].text, lines[n].outputs
         is_bare = len(first) <= BARE_ANSWER_TOKENS and _ASKS.search(before[n])
         opinion = None if is_bare else models.line.logits(embeddings.one(text), grams(text))
-        judged[n] = Judged(text, tokens, first + CAREFUL_SHARE * (outputs[-1 - len(first) : -1] - first), opinion)
-    return judged
+        second = coming[n]()[-1 - len(first) : -1]
+        return Judged(text, lines[n].tokens, first + CAREFUL_SHARE * (second - first), opinion)
+
+    return [partial(reread, n) for n in range(len(lines))]
+
+
+def _joined(text: str, tokens: Tokens, windows: list[tuple[int, Later[Vectors]]]) -> Judged:
+    own = [outputs()[-1 - length : -1] for length, outputs in windows]
+    return Judged(text, tokens, np.concatenate(own) if own else np.zeros((0, heads.WIDTH), np.float32))
 
 
 def _row(line: list[int], before: str) -> list[int]:

@@ -8,11 +8,12 @@ from characters.palace import palace_lines, persona_text, wake
 from language.embedder import Embeddings, get_embedder
 from language.labels import Intent
 from memories.models import Bond, Speaker
-from memories.recall.cue import understand
+from memories.recall.cue import embedded_part, read_surface, understand
 from memories.recall.found import Recalled, choose_what_to_say, fetch, is_vague
 from memories.recall.index import index_of
 from memories.recall.prompt import clarifying_question, context_text
 from memories.recall.ranking import rank
+from memories.recall.signals import match_surface
 from memories.relationship import Standing, standing
 from memories.turns import local_time, recent_turns
 from memories.working import OpenTask, open_tasks, task_lines
@@ -58,15 +59,21 @@ def recall(
 ) -> Recall:
     character, now = bond.character, local_time(bond, at)
     embeddings = Embeddings(get_embedder())
+    # The embedder takes longest, so all that can do without it is done meanwhile.
+    embeddings.start([embedded_part(bond, text)])
     recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
     index = index_of(bond)
     tasks = open_tasks(bond, text, public=public)
     relationship = standing(bond, limit=0 if public else LANDMARKS)
     day = recent[-1].day if day is None and recent else day
-    cue = understand(bond, text, at=now, day=day, recent=recent, embeddings=embeddings)
+    surface = read_surface(bond, text, at=now, day=day)
+    match = match_surface(index, surface) if limit else None
 
+    cue = understand(bond, surface, recent, embeddings)
+    if match and cue.terms is not surface.terms:
+        match = match_surface(index, cue)
     waking = wake(character, text, embeddings, cue.gist, affinity=bond.affinity, public=public)
-    found = fetch(rank(index, cue, character, limit=limit, public=public))
+    found = fetch(rank(index, cue, match, character, limit=limit, public=public)) if match else []
     choose_what_to_say(found, cue, own_turn=recent[-1].external_id if recent and recent[-1].text == text else None)
     clarify = clarifying_question(bond, found) if is_vague(found, cue) else None
     return Recall(

@@ -32,25 +32,44 @@ _CALLED = re.compile(rf"^{_NAMED.pattern}(?:[,，!！~]| (?=[{HAN}]))|[,，] ?{_
 
 
 @dataclass(frozen=True)
-class Cue:
-    gist: Gist
-    at: datetime
-    vector: Vector
-    # The terms that are more than one character.
-    words: set[str]
+class Terms:
     # Sorted, each with its weight.
-    terms: TermIds
+    ids: TermIds
     weights: np.ndarray
+    # Those that are more than one character.
+    words: set[str]
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What the line's words say without any model."""
+
+    text: str
+    at: datetime
+    terms: Terms
+    # In the order of the line.
+    weight_of: dict[str, float]
     periods: list[Period]
     game_days: list[int]
-    # Whose words are asked for, if the line says.
-    whose: str | None
-    names_whose: bool
-    is_question: bool
+    # If it is a question: whose words are asked for, and whether it names them.
+    asks_of: tuple[str | None, bool]
+    sounds_like_question: bool
+    sounds_hungry: bool
     asks_when: bool
     # It is in the past tense; or it plainly asks how things used to be.
     looks_back: bool
     asks_former: bool
+
+
+@dataclass(frozen=True)
+class Cue(Surface):
+    """A follow-up has the terms of the turns that it follows as well."""
+
+    gist: Gist
+    vector: Vector
+    is_question: bool
+    whose: str | None
+    names_whose: bool
     # It suggests doing something now, on these topics.
     proposes: bool
     proposed: set[Topic]
@@ -58,53 +77,61 @@ class Cue:
     slots: np.ndarray | None
 
 
-def understand(
-    bond: Bond, text: str, *, at: datetime, day: int | None, recent: list[Turn], embeddings: Embeddings
-) -> Cue:
-    periods = find_periods(text, at.date())
-    named, subject = _without_names(bond, text)
-    vector = embeddings.one(subject)
-    # The palace and the gist take this vector for the line's, so that it is embedded once.
-    embeddings.keep([text], vector[None])
-    sense = gist(text, embeddings)
+def embedded_part(bond: Bond, text: str) -> str:
+    """The text that is embedded for a line."""
+    return _without_names(bond, text)[1]
 
+
+def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Surface:
+    periods, plain = find_periods(text, at.date()), folded(text)
     undated = text
     for period in reversed(periods):
         undated = f"{undated[: period.start]} {undated[period.end :]}"
-    weights = _weighted(_without_names(bond, undated)[1] if periods else subject, 1.0)
+    weight_of = _weighted(embedded_part(bond, undated), 1.0)
+    asks_former = has_sign("former", plain)
+    return Surface(
+        text=text,
+        at=at,
+        terms=_terms(weight_of),
+        weight_of=weight_of,
+        periods=periods,
+        game_days=find_game_days(text, day),
+        asks_of=_whose(_without_names(bond, text)[0], plain),
+        sounds_like_question=has_sign("question", plain),
+        sounds_hungry=has_sign("hunger", plain),
+        asks_when=has_sign("when", plain),
+        looks_back=bool(periods) or asks_former or has_sign("past", plain),
+        asks_former=asks_former,
+    )
+
+
+def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Embeddings) -> Cue:
+    text, terms, weight_of = surface.text, surface.terms, surface.weight_of
+    vector = embeddings.one(embedded_part(bond, text))
+    # The palace and the gist take this vector for the line's, so that it is embedded once.
+    embeddings.keep([text], vector[None])
+    sense = gist(text, embeddings)
     if sense.intent == Intent.FOLLOW_UP:
         before = [turn.text[-FOLLOWED_LENGTH:] for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
         shares = FOLLOWED_DECAY ** np.arange(len(before), dtype=np.float32)
         vector = unit(FOLLOWED_DECAY * vector + shares @ embeddings.of(before))
         for share, line in zip(shares.tolist(), before, strict=True):
-            weights = _weighted(_without_names(bond, line)[1], share) | weights
+            weight_of = _weighted(embedded_part(bond, line), share) | weight_of
+        terms = _terms(weight_of)
 
-    kept = list(weights)[-MOST_TERMS:]
-    by_id = dict(zip(term_ids(kept).tolist(), map(weights.get, kept), strict=True))
-    terms = sorted(by_id)
-    plain = folded(text)
-    is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or has_sign("question", plain)
-    whose, names_whose = _whose(named, plain) if is_question else (None, False)
-    hungry = sense.intent != Intent.RECOLLECTION and has_sign("hunger", plain)
-    asks_former = has_sign("former", plain)
+    is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or surface.sounds_like_question
+    whose, names_whose = surface.asks_of if is_question else (None, False)
+    hungry = sense.intent != Intent.RECOLLECTION and surface.sounds_hungry
     return Cue(
+        **vars(surface) | {"terms": terms, "weight_of": weight_of},
         gist=sense,
-        at=at,
         vector=toward_answers(vector, embeddings.embedder),
-        words={term for term in kept if len(term) > 1},
-        terms=np.array(terms, np.uint32),
-        weights=np.array([by_id[term] for term in terms], np.float32),
-        periods=periods,
-        game_days=find_game_days(text, day),
+        is_question=is_question,
         whose=whose,
         names_whose=names_whose,
-        is_question=is_question,
-        asks_when=has_sign("when", plain),
-        looks_back=bool(periods) or asks_former or has_sign("past", plain),
-        asks_former=asks_former,
-        slots=slots_asked_for(vector, embeddings.embedder) if is_question else None,
         proposes=hungry or sense.intent == Intent.PROPOSAL,
         proposed=likely_topics(sense) | ({Topic.FOOD} if hungry else set()),
+        slots=slots_asked_for(vector, embeddings.embedder) if is_question else None,
     )
 
 
@@ -115,6 +142,14 @@ def likely_topics(sense: Gist) -> set[Topic]:
 def _weighted(text: str, share: float) -> dict[str, float]:
     """A lone Chinese character says less than a pair or a word."""
     return {term: share * (CHARACTER_WEIGHT if len(term) == 1 else 1) for term in search_terms(text)}
+
+
+def _terms(weight_of: dict[str, float]) -> Terms:
+    kept = list(weight_of)[-MOST_TERMS:]
+    by_id = dict(zip(term_ids(kept).tolist(), map(weight_of.get, kept), strict=True))
+    ids = sorted(by_id)
+    weights = np.array([by_id[term] for term in ids], np.float32)
+    return Terms(np.array(ids, np.uint32), weights, {term for term in kept if len(term) > 1})
 
 
 def _without_names(bond: Bond, text: str) -> tuple[list[str], str]:

@@ -104,7 +104,7 @@ def _adds_detail(item: Found, cue: Cue) -> bool:
     if not cue.is_question or item.ranked.explanation.strength < SAY_WHEN_ASKED:
         return False
     reworded = set(best.text.split()).difference(item.memory.text.split())
-    asked = cue.words.intersection(search_terms(" ".join(reworded)))
+    asked = cue.terms.words.intersection(search_terms(" ".join(reworded)))
     return bool(asked) and not asked.issubset(search_terms(item.memory.text))
 
 

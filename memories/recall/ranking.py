@@ -12,7 +12,7 @@ from memories.recall.bearing import bearing
 from memories.recall.cue import Cue
 from memories.recall.index import Index
 from memories.recall.loading import SPEAKERS, STATUSES
-from memories.recall.signals import signals_of
+from memories.recall.signals import Match, add_meaning
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
 PROFILES = {Character.Profile.COMPANION: (1.5, 0.2), Character.Profile.CASUAL: (0.5, 1.5)}
@@ -64,13 +64,9 @@ class Ranked:
     excerpts: list[int]
 
 
-def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bool) -> list[Ranked]:
-    memories = index.memories
-    if not limit or not len(index.excerpts):
-        return []
-    signals = signals_of(index, cue)
-    matches = signals.relevance(index)
-    relevance, strength = _best_of(index, matches), _best_of(index, signals.strength)
+def rank(index: Index, cue: Cue, by_surface: Match, character: Character, *, limit: int, public: bool) -> list[Ranked]:
+    memories, match = index.memories, add_meaning(by_surface, index, cue)
+    relevance, strength = _best_of(index, match.relevance), _best_of(index, match.strength)
     _answer_slots(memories, cue, relevance, strength)
     if not cue.asks_former:
         _hand_down(memories, relevance, strength)
@@ -82,7 +78,7 @@ def rank(index: Index, cue: Cue, character: Character, *, limit: int, public: bo
 
     scores = relevance + importance + recency + adjustment
     shortlist = _best_first(scores, np.flatnonzero(allowed), SHORTLIST * limit)
-    excerpts = _excerpts_of(index, shortlist, matches)
+    excerpts = _excerpts_of(index, shortlist, match.relevance)
     lines_seen = set()
     for row in shortlist.tolist():
         if (line := index.line_of[excerpts[row][0]]) in lines_seen:

@@ -8,7 +8,7 @@ import numpy as np
 
 from memories.models import Speaker
 from memories.recall.arrays import Postings
-from memories.recall.cue import Cue
+from memories.recall.cue import Cue, Surface, Terms
 from memories.recall.index import Index
 from memories.recall.layout import over_window, saturated, shifted
 from memories.recall.loading import SPEAKERS
@@ -63,26 +63,52 @@ class Signals:
         return _weighed(self.of_excerpts) + _weighed(self.of_lines)[index.layout.of_excerpt]
 
 
-def signals_of(index: Index, cue: Cue) -> Signals:
+@dataclass(frozen=True)
+class Match:
+    """Some signals, summed, for each excerpt."""
+
+    relevance: np.ndarray
+    strength: np.ndarray
+
+
+def match_surface(index: Index, surface: Surface) -> Match | None:
+    """None if the bond has nothing to match."""
+    if not len(index.excerpts):
+        return None
+    signals = surface_signals(index, surface)
+    return Match(signals.relevance(index), signals.strength)
+
+
+def add_meaning(surface: Match, index: Index, cue: Cue) -> Match:
+    signals = meaning_signals(index, cue)
+    return Match(surface.relevance + signals.relevance(index), surface.strength + signals.strength)
+
+
+def surface_signals(index: Index, cue: Surface) -> Signals:
     excerpts, layout = index.excerpts, index.layout
-    meaning = index.excerpt_vectors @ cue.vector
-    line_words, rarity = _line_words(index, cue)
-    held = _held(index.excerpt_terms, cue, rarity.weights, len(excerpts))
+    line_words, rarity = _line_words(index, cue.terms)
+    held = _held(index.excerpt_terms, cue.terms, rarity.weights, len(excerpts))
     then = _happened_then(excerpts, cue)
-    wordiness = log(max(len(cue.terms) / USUAL_TERMS, 1))
     of_excerpts = {
-        "meaning": meaning,
         "words": held / rarity.scale,
-        "meaning_of_long_cue": wordiness * meaning,
-        "words_of_long_cue": wordiness / rarity.scale * held,
+        "words_of_long_cue": _wordiness(cue) / rarity.scale * held,
         "personal": excerpts["is_personal"],
         "happened_then": then,
     }
     if cue.asks_when:
         of_excerpts["dated_when"] = excerpts["is_dated"]
-    of_lines = {"opening": layout.opening, "asks": layout.asks}
-    of_lines |= line_words | _line_meaning(index, cue, meaning) | _said_then(index, cue) | _speaker(index, cue)
-    return Signals(of_excerpts, of_lines, meaning + WORDS_IN_STRENGTH * held / rarity.total + DATE_IN_STRENGTH * then)
+    of_lines = {"opening": layout.opening, "asks": layout.asks} | line_words | _said_then(index, cue)
+    return Signals(of_excerpts, of_lines, WORDS_IN_STRENGTH * held / rarity.total + DATE_IN_STRENGTH * then)
+
+
+def meaning_signals(index: Index, cue: Cue) -> Signals:
+    meaning = index.excerpt_vectors @ cue.vector
+    of_excerpts = {"meaning": meaning, "meaning_of_long_cue": _wordiness(cue) * meaning}
+    return Signals(of_excerpts, _line_meaning(index, cue, meaning) | _speaker(index, cue), meaning)
+
+
+def _wordiness(cue: Surface) -> float:
+    return log(max(len(cue.terms.ids) / USUAL_TERMS, 1))
 
 
 def _weighed(signals: dict[str, np.ndarray]) -> np.ndarray:
@@ -98,13 +124,13 @@ class _Rarity:
     scale: float
 
 
-def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]:
+def _line_words(index: Index, terms: Terms) -> tuple[dict[str, np.ndarray], _Rarity]:
     layout = index.layout
-    rows, columns = index.line_terms.find(cue.terms)
+    rows, columns = index.line_terms.find(terms.ids)
     pairs, repeats = np.unique(columns * layout.size + layout.of_line[rows], return_counts=True)
     columns, places = np.divmod(pairs, layout.size)
-    lines_with = np.bincount(columns, minlength=len(cue.terms))
-    weights = _idf(lines_with, len(index.lines) + UNSEEN_LINES) * cue.weights
+    lines_with = np.bincount(columns, minlength=len(terms.ids))
+    weights = _idf(lines_with, len(index.lines) + UNSEEN_LINES) * terms.weights
     (kept,) = lines_with.nonzero()
     if len(kept) > MOST_TERMS:
         kept = kept[(-weights[kept]).argsort(kind="stable")[:MOST_TERMS]]
@@ -112,7 +138,7 @@ def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]
     if not len(kept):
         return {}, rarity
 
-    row_of = np.full(len(cue.terms), len(kept))
+    row_of = np.full(len(terms.ids), len(kept))
     row_of[kept] = np.arange(len(kept))
     counts = np.zeros((len(kept) + 1, layout.size), np.float32)
     counts[row_of[columns], places] = repeats
@@ -120,7 +146,7 @@ def _line_words(index: Index, cue: Cue) -> tuple[dict[str, np.ndarray], _Rarity]
 
     own = share @ saturated(counts, layout.line_damping)
     by_conversation = np.add.reduceat(counts, layout.starts, axis=1)
-    conversation_idf = _idf((by_conversation > 0).sum(axis=1), len(layout.starts)) * cue.weights[kept]
+    conversation_idf = _idf((by_conversation > 0).sum(axis=1), len(layout.starts)) * terms.weights[kept]
     conversations = conversation_idf @ saturated(by_conversation, layout.conversation_damping)
     return {
         "next_words": _from(own, -1),
@@ -145,9 +171,9 @@ def _line_meaning(index: Index, cue: Cue, meaning: np.ndarray) -> dict[str, np.n
     }
 
 
-def _held(postings: Postings, cue: Cue, weights: np.ndarray, size: int) -> np.ndarray:
+def _held(postings: Postings, terms: Terms, weights: np.ndarray, size: int) -> np.ndarray:
     """The summed weight of the cue's terms that each row has."""
-    rows, columns = postings.find(cue.terms)
+    rows, columns = postings.find(terms.ids)
     pairs = columns * size + rows
     pairs.sort()
     columns, rows = np.divmod(pairs, size)
@@ -156,7 +182,7 @@ def _held(postings: Postings, cue: Cue, weights: np.ndarray, size: int) -> np.nd
     return np.bincount(rows, counted, size).astype(np.float32)
 
 
-def _happened_then(excerpts: np.ndarray, cue: Cue) -> np.ndarray:
+def _happened_then(excerpts: np.ndarray, cue: Surface) -> np.ndarray:
     then = np.isin(excerpts["day"], cue.game_days) if cue.game_days else np.zeros(len(excerpts), bool)
     for period in cue.periods:
         then |= (excerpts["occurred_on"] >= period.first.toordinal()) & (
@@ -165,7 +191,7 @@ def _happened_then(excerpts: np.ndarray, cue: Cue) -> np.ndarray:
     return then
 
 
-def _said_then(index: Index, cue: Cue) -> dict[str, np.ndarray]:
+def _said_then(index: Index, cue: Surface) -> dict[str, np.ndarray]:
     if not cue.periods and not cue.game_days:
         return {}
     offset = cue.at.utcoffset()

@@ -54,7 +54,7 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
     )
     embeddings = Embeddings(get_embedder())
     questions = {turn.pk: turn.embedded_text() for turn in turns}
-    embeddings.expect([asked for asked in questions.values() if asked])
+    embeddings.start([asked for asked in questions.values() if asked])
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
     pieces = {
         turn.pk: _pieces(turn, reading, questions[turn.pk]) for turn, reading in zip(turns, readings, strict=True)

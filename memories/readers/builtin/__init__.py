@@ -14,7 +14,7 @@ from language.labels import Act, Deed
 from language.script import folded
 from language.terms import is_negated, search_terms
 from memories.readers.builtin.drafts import Draft, draft
-from memories.readers.builtin.judging import judged_ahead
+from memories.readers.builtin.judging import judged_as_ready
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.pieces import SURE_IN_LONG_TURN, Piece
@@ -61,11 +61,14 @@ def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
         for at in range(len(passage.earlier), len(talk))
     ]
     prompts = [_prompt(line, before) for line, before in zip(passage.lines, recent, strict=True)]
-    tellers = (Teller(passage.cast, line, prompt) for line, prompt in zip(passage.lines, prompts, strict=True))
     # The order keeps two cores busy: vectors are made while lines are worded, and those of details while facts settle.
-    judged = judged_ahead(passage.lines, prompts, embeddings)
-    heard = [_hear(*said, embeddings) for said in zip(tellers, judged, recent, strict=True)]
-    embeddings.expect(
+    by_place = {
+        n: _hear(Teller(passage.cast, passage.lines[n], prompts[n]), judged, recent[n], embeddings)
+        for n, judged in judged_as_ready(passage.lines, prompts, embeddings)
+    }
+    heard = [by_place[n] for n in range(len(by_place))]
+    embeddings.start()
+    embeddings.start(
         [said.judged.text[part.start : part.end] for said in heard for made in said.drafts for part in made.details]
     )
     ledger = Ledger(passage.facts, embeddings)

@@ -1,39 +1,31 @@
-"""Having the models judge a passage, a group of lines at a time."""
+"""Having the models judge a passage, so that they and the caller are all kept busy."""
 
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from collections.abc import Iterator, Sequence
 
 from language.embedder import Embeddings
-from language.judge.lines import Judged, judge_carefully, judge_lines
+from language.judge.lines import Judged, start_judging, start_rereading
 from language.questions import questions_in
 from memories.readers.proposals import Line
 
-GROUP_LINES = 70
 
-_ahead = ThreadPoolExecutor(2, "judging")
-
-
-def judged_ahead(lines: Sequence[Line], prompts: Sequence[str], embeddings: Embeddings) -> Iterable[Judged]:
-    """In order. Later groups are judged while the caller words the earlier ones."""
-    if len(lines) <= GROUP_LINES:
-        return _judged(lines, prompts, embeddings)
-
-    def judge_group(first: int) -> list[Judged]:
-        group = slice(first, first + GROUP_LINES)
-        # An `Embeddings` is for one thread.
-        return _judged(lines[group], prompts[group], Embeddings(embeddings.embedder))
-
-    return chain.from_iterable(_ahead.map(judge_group, range(0, len(lines), GROUP_LINES)))
-
-
-def _judged(lines: Sequence[Line], prompts: Sequence[str], embeddings: Embeddings) -> list[Judged]:
-    """The narrator's lines are left blank: they are judged as they would be spoken."""
-    players = [n for n, line in enumerate(lines) if line.speaker == "player"]
-    careful = judge_carefully([lines[n].text for n in players], [prompts[n] for n in players], embeddings)
-    others = [n for n, line in enumerate(lines) if line.speaker != "player"]
+def judged_as_ready(
+    lines: Sequence[Line], prompts: Sequence[str], embeddings: Embeddings
+) -> Iterator[tuple[int, Judged]]:
+    """Each with its place. The narrator's lines are left blank: they are judged as they would be spoken."""
+    longest_first = sorted(range(len(lines)), key=lambda n: -len(lines[n].text))
+    players = [n for n in longest_first if lines[n].speaker == "player"]
+    others = [n for n in longest_first if lines[n].speaker != "player"]
+    of_players = start_judging([lines[n].text for n in players], [prompts[n] for n in players])
     # What the character says seldom leans on anything but a question.
     texts = [lines[n].text if lines[n].speaker == "character" else "" for n in others]
-    quick = judge_lines(texts, [questions_in(prompts[n]) for n in others])
-    by_number = dict(zip([*players, *others], [*careful, *quick], strict=True))
-    return [by_number[n] for n in range(len(lines))]
+    of_others = start_judging(texts, [questions_in(prompts[n]) for n in others])
+
+    doubtful: dict[int, Judged] = {}
+    for n, coming in zip(players, of_players, strict=True):
+        if (judged := coming()).deserves_care:
+            doubtful[n] = judged
+        else:
+            yield n, judged
+    reread = start_rereading(list(doubtful.values()), [prompts[n] for n in doubtful], embeddings)
+    for n, coming in zip([*others, *doubtful], [*of_others, *reread], strict=True):
+        yield n, coming()
