@@ -3,7 +3,7 @@
 import re
 import threading
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 
 import numpy as np
@@ -24,35 +24,28 @@ _IRREGULAR = {
     )
     for form in forms
 }
-# A stemmer must not be shared between threads.
-_local = threading.local()
+
+
+class _Stemmer(threading.local):
+    """A stemmer must not be shared between threads."""
+
+    def __init__(self) -> None:
+        self.stem = Stemmer.Stemmer("english", 0).stemWord
+
+
+_stemmer = _Stemmer()
 
 
 def search_terms(text: str) -> list[str]:
     """Every term of the text, in order, with repeats."""
-    terms: list[str] = []
-    for chinese, word in _RUN.findall(folded(text)):
-        if word:
-            terms += _stem(word)
-        else:
-            terms += [character for character in chinese if character not in _STOP_WORDS]
-            pairs = map(str.__add__, chinese, chinese[1:])
-            terms += [pair for pair in pairs if pair not in _STOP_WORDS and not _STOP_WORDS.issuperset(pair)]
-    return terms
+    return _terms(text, lambda chinese: [*chinese, *map(str.__add__, chinese, chinese[1:])])
 
 
 def content_words(text: str) -> set[str]:
     """The whole words that carry the text's subject: stricter than search terms, for telling if two texts share one."""
     import rjieba
 
-    words: set[str] = set()
-    for chinese, word in _RUN.findall(folded(text)):
-        if word:
-            words.update(_stem(word))
-        else:
-            cut = rjieba.cut(chinese)
-            words.update(piece for piece in cut if piece not in _STOP_WORDS and not _STOP_WORDS.issuperset(piece))
-    return words
+    return set(_terms(text, rjieba.cut))
 
 
 def word_term(word: str) -> str:
@@ -70,10 +63,13 @@ def term_ids(terms: Iterable[str]) -> TermIds:
     return np.fromiter((zlib.crc32(term.encode()) for term in terms), "<u4")
 
 
-def _stem(word: str) -> list[str]:
-    bare = word.partition("'")[0]
-    if word in _STOP_WORDS or bare in _STOP_WORDS:
-        return []
-    if not hasattr(_local, "stemmer"):
-        _local.stemmer = Stemmer.Stemmer("english", 0)
-    return [_local.stemmer.stemWord(_IRREGULAR.get(bare, bare))]
+def _terms(text: str, cut: Callable[[str], list[str]]) -> list[str]:
+    """English stems, and the pieces that `cut` makes of Chinese, but for stop words."""
+    terms: list[str] = []
+    stem = _stemmer.stem
+    for chinese, word in _RUN.findall(folded(text)):
+        if chinese:
+            terms += [piece for piece in cut(chinese) if piece not in _STOP_WORDS and not _STOP_WORDS.issuperset(piece)]
+        elif word not in _STOP_WORDS and (bare := word.partition("'")[0]) not in _STOP_WORDS:
+            terms.append(stem(_IRREGULAR.get(bare, bare)))
+    return terms

@@ -1,7 +1,7 @@
 """The words of the few memories that were ranked best, and whether each may be said."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from characters.sql import Query, array_of
@@ -22,11 +22,9 @@ JUST_MENTIONED = timedelta(hours=6)
 
 # One round trip, by primary keys.
 _FOUND = Query(
-    """select {columns}, exists (select from memories_memory s where s.challenges_id = m.id), (
-           select json_agg(json_build_array(e.id, t.external_id, e.said_at, case when e.id = any(%(worded)s::int8[])
-                  then json_build_array(e.text, e.telling) end))
-           from memories_excerpt e left join memories_turn t on t.id = e.turn_id where e.memory_id = m.id)
-       from memories_memory m where m.id = any(%(keys)s::int8[])""",
+    """select {columns}, exists (select from memories_memory s where s.challenges_id = m.id),
+              e.id, e.said_at, e.text, e.telling
+       from memories_excerpt e join memories_memory m on m.id = e.memory_id where e.id = any(%(keys)s::int8[])""",
     skip=(
         *("bond", "language", "form", "deed", "replaced_by", "challenges", "factors", "importance_fixed"),
         *("concluded", "touched_on", "returns", "revision"),
@@ -36,11 +34,9 @@ _FOUND = Query(
 
 
 class Words(NamedTuple):
-    source: str | None
-    said_at: str
-    # Only for a memory's best excerpt.
-    text: str = ""
-    telling: str = ""
+    said_at: datetime
+    text: str
+    telling: str
 
 
 @dataclass
@@ -53,10 +49,10 @@ class Recalled(MemoryOut):
 
 @dataclass
 class Found:
-    memory: Memory
     ranked: Ranked
-    # Best match first.
-    words: list[Words]
+    memory: Memory
+    # Of the excerpt that matches best.
+    words: Words
     # The player has since said otherwise, and has not yet settled which holds.
     in_doubt: bool
     say: bool = False
@@ -70,7 +66,7 @@ class Found:
 
     def shown(self, *, explain: bool) -> Recalled:
         return Recalled(
-            **fields_of(self.memory, [words.source for words in self.words]),
+            **fields_of(self.memory, self.ranked.sources),
             score=self.ranked.score,
             mention="say" if self.say else "background",
             explain=self.ranked.explanation if explain else None,
@@ -81,14 +77,11 @@ def fetch(ranked: list[Ranked]) -> list[Found]:
     """Words always come from the database, so what was erased a moment ago is simply not there."""
     if not ranked:
         return []
-    stored = _FOUND.all(keys=array_of(r.key for r in ranked), worded=array_of(r.excerpts[0] for r in ranked))
-    by_key, found = {row[0].pk: row for row in stored}, []
-    for item in (item for item in ranked if item.key in by_key):
-        memory, in_doubt, excerpts = by_key[item.key]
-        words = {key: Words(source, said_at, *texts or ()) for key, source, said_at, texts in excerpts or ()}
-        if item.excerpts[0] in words:
-            found.append(Found(memory, item, [words[key] for key in item.excerpts if key in words], in_doubt))
-    return found
+    stored = {
+        (memory.pk, excerpt): (memory, Words(*words), in_doubt)
+        for memory, in_doubt, excerpt, *words in _FOUND.all(keys=array_of(item.excerpt for item in ranked))
+    }
+    return [Found(item, *row) for item in ranked if (row := stored.get((item.key, item.excerpt)))]
 
 
 def is_vague(found: list[Found], cue: Cue) -> bool:
@@ -102,7 +95,7 @@ def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) ->
         item.say = item.ranked.bears_on_moment and not item.is_painful and not _just_mentioned(item.memory, cue)
     if cue.gist.intent == Intent.SMALL_TALK or is_vague(found, cue):
         return
-    others = [item for item in found if own_turn is None or {words.source for words in item.words} != {own_turn}]
+    others = [item for item in found if own_turn is None or set(item.ranked.sources) != {own_turn}]
     best = max((item.ranked.explanation.relevance for item in others), default=0)
     for item in others:
         match = item.ranked.explanation

@@ -1,4 +1,4 @@
-"""A bond as arrays, kept in each process and caught up by revision. It holds numbers, never words."""
+"""A bond as arrays, kept in each process and caught up by revision. It holds numbers and ids, never words."""
 
 import threading
 from dataclasses import dataclass, field
@@ -25,6 +25,8 @@ class Index:
     revision: int = -1
     # Turns in the order of their reading. Excerpts point into these and into the memories, which are in order of id.
     lines: np.ndarray = field(default_factory=lambda: np.zeros(0, LINE.dtype))
+    # The game's own id of each line, or nothing for one that was no turn.
+    sources: np.ndarray = field(default_factory=lambda: np.zeros(0, np.bytes_))
     line_terms: Postings = field(default_factory=Postings)
     question_vectors: VectorStack = field(default_factory=VectorStack)
     excerpts: np.ndarray = field(default_factory=lambda: np.zeros(0, EXCERPT.dtype))
@@ -72,6 +74,7 @@ class Index:
         return Index(
             revision=changes.revision,
             lines=lines,
+            sources=np.concatenate([self.sources, changes.sources[order]]),
             line_terms=self.line_terms.plus(terms, term_lines),
             question_vectors=self.question_vectors.plus(questions),
             excerpts=np.concatenate([self.excerpts, new.records]),

@@ -86,11 +86,12 @@ MEMORY = _Record(
 # subquery see its rows in the same order.
 _CHANGES = f"""
     select b.revision, b.reshaped, l.*, e.*, m.*, d.* from memories_bond b,
-    (select string_agg({LINE.sql}, ''), string_agg(terms, ''), string_agg(halfvec_send(vector), '') from (
-        select id, at, conversation::int8, day, speaker, terms, vector from memories_turn
+    (select string_agg({LINE.sql}, ''), string_agg(terms, ''), string_agg(halfvec_send(vector), ''),
+            array_agg(convert_to(external_id, 'UTF8')) from (
+        select id, at, conversation::int8, day, speaker, terms, vector, external_id from memories_turn
         where bond_id = %(bond)s and revision > %(since)s and state = 'read'
         union all
-        select -id, said_at, -id, day, 'narrator', '', null from memories_excerpt
+        select -id, said_at, -id, day, 'narrator', '', null, '' from memories_excerpt
         where bond_id = %(bond)s and revision > %(since)s and turn_id is null
     ) lines) l,
     (select string_agg({EXCERPT.sql}, ''), string_agg(terms, ''), string_agg(halfvec_send(vector), ''),
@@ -114,6 +115,8 @@ class Changes:
     revision: int
     reshaped: int
     lines: Part
+    # The game's own id of each line, in UTF-8.
+    sources: np.ndarray
     excerpts: Part
     memories: np.ndarray
     play_days: np.ndarray
@@ -136,7 +139,8 @@ def load_changes(bond_id: int, *, since: int) -> Changes | None:
         revision,
         reshaped,
         _part(LINE, embedder.dimensions, *parts[:3]),
-        _part(EXCERPT, embedder.dimensions, *parts[3:]),
+        np.array(parts[3] or [], np.bytes_),
+        _part(EXCERPT, embedder.dimensions, *parts[4:]),
         MEMORY.unpack(memories),
         np.sort(np.frombuffer(days or b"", ">i4").astype(np.int32)),
     )

@@ -1,7 +1,6 @@
 """This turn's prompt text, in the character's language."""
 
 from bisect import bisect_right
-from datetime import datetime
 from typing import Any
 
 from language.dates import format_date
@@ -67,7 +66,7 @@ def clarifying_question(bond: Bond, found: list[Found]) -> str | None:
 
 
 def _memory_line(bond: Bond, item: Found, cue: Cue, words: dict[str, Any]) -> str:
-    memory, best, language = item.memory, item.words[0], bond.character.language
+    memory, best, language = item.memory, item.words, bond.character.language
     day = memory.occurred_on or memory.said_at.astimezone(bond.zone).date()
     when = words["on" if memory.occurred_on else "said_on"].format(date=format_date(day, language))
     notes = [when]
@@ -89,14 +88,14 @@ def _memory_line(bond: Bond, item: Found, cue: Cue, words: dict[str, Any]) -> st
     notes += filter(None, [words["emotions"].get(memory.emotion)])
     line = words["memory"].format(text=quoted(_short(memory.text)), notes=words["comma"].join(notes))
     if best.text and _adds_detail(item, cue):
-        date = format_date(datetime.fromisoformat(best.said_at).astimezone(bond.zone).date(), language)
+        date = format_date(best.said_at.astimezone(bond.zone).date(), language)
         line += words["original"].format(date=date, text=quoted(_short(best.text)))
     return line
 
 
 def _adds_detail(item: Found, cue: Cue) -> bool:
     """Whether the original words hold something asked for that the memory's sentence has lost."""
-    best = item.words[0]
+    best = item.words
     if best.text == item.memory.text:
         return False
     if item.say and best.telling != item.memory.text:

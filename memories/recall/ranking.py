@@ -60,8 +60,9 @@ class Ranked:
     score: float
     explanation: Explanation
     bears_on_moment: bool
-    # The keys of its excerpts, best match first.
-    excerpts: list[int]
+    # The key of the excerpt that matches best, and the ids of all its turns, best match first.
+    excerpt: int
+    sources: list[str | None]
 
 
 def rank(index: Index, cue: Cue, by_surface: Match, character: Character, *, limit: int, public: bool) -> list[Ranked]:
@@ -94,7 +95,8 @@ def rank(index: Index, cue: Cue, by_surface: Match, character: Character, *, lim
             score,
             Explanation(*why),
             bool(bears[row]),
-            index.excerpts["id"][excerpts[row]].tolist(),
+            int(index.excerpts["id"][excerpts[row][0]]),
+            [index.sources[index.line_of[excerpt]].decode() or None for excerpt in excerpts[row]],
         )
         for row, (score, *why) in zip(best.tolist(), parts.round(3).T.tolist(), strict=True)
     ]
