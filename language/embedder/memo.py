@@ -5,7 +5,7 @@ import numpy as np
 from language.embedder.base import Embedder, Later
 from language.vectors import Vector, Vectors
 
-AHEAD_TEXTS = 128
+AHEAD_TEXTS = 48
 
 
 class Embeddings:

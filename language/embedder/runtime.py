@@ -28,7 +28,8 @@ Lengths = NDArray[np.int32]
 Keep = Callable[[Vectors, Lengths], Vectors]
 
 _bulk = ThreadPoolExecutor(BULK_LANES, "bulk encoder")
-_small = ThreadPoolExecutor(BULK_LANES + 1, "encoder")
+# These only wait for a lane, so that their callers need not.
+_small = ThreadPoolExecutor(32, "encoder")
 
 
 class Runtime:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from language.clauses import sentences
+from language.clauses import Span, clauses, sentences
 from language.embedder import Embeddings, Later
 from language.judge import heads
 from language.judge.heads import COLUMNS, sigmoid, softmax
@@ -126,6 +126,14 @@ class Judged:
     @property
     def is_remark(self) -> bool:
         return len(self.tokens.ids) <= REMARK_TOKENS
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return sentences(self.text)
+
+    @cached_property
+    def clauses(self) -> list[Span]:
+        return clauses(self.text)
 
     @cached_property
     def whole(self) -> Verdict:

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from language.clauses import clauses
 from language.judge import heads
 from language.judge.heads import COLUMNS, Standing, sigmoid, softmax
 from language.judge.lines import Judged
@@ -105,7 +104,7 @@ def _whole_chinese_word(text: str, at: int) -> tuple[int, int]:
 
 def _runs(line: Judged, marked: Vector, valued: Vector, slots: np.ndarray) -> list[slice]:
     """Stretches of marked tokens, each with one set of key words."""
-    clause_of = np.searchsorted([end for _, end in clauses(line.text)], line.tokens.starts, "right")
+    clause_of = np.searchsorted([end for _, end in line.clauses], line.tokens.starts, "right")
     pieces: list[list[int]] = []
     for at in np.flatnonzero(marked >= MARKED).tolist():
         if pieces and at - pieces[-1][-1] <= 2 and clause_of[at] == clause_of[pieces[-1][-1]]:

@@ -1,10 +1,13 @@
 """What a reader is given, and what it gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 from typing import Literal
 
 from language.labels import Act, Deed, Emotion, Feeling, Slot, Topic
+from language.questions import questions_in
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,16 @@ class Line:
     conversation: int = 0
     day: int | None = None
     place: str = ""
+
+    @cached_property
+    def asked(self) -> str:
+        return questions_in(self.text)
+
+    def pieces(self, proposals: Sequence["Proposal"]) -> list[str]:
+        """The texts that stand for it, and get vectors: those that are kept or ask. Failing both, all of it."""
+        spans = [span for proposal in proposals for span in (proposal.span, *proposal.details)]
+        texts = [*(self.text[span.start : span.end] for span in spans), self.asked]
+        return [text for text in texts if text] or [self.text]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Understanding the line that memory is asked to answer."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 
@@ -106,7 +106,7 @@ def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Sur
 
 
 def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Embeddings) -> Cue:
-    text, terms, weight_of = surface.text, surface.terms, surface.weight_of
+    text = surface.text
     vector = embeddings.one(embedded_part(bond, text))
     # The palace and the gist take this vector for the line's, so that it is embedded once.
     embeddings.keep([text], vector[None])
@@ -115,15 +115,16 @@ def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Emb
         before = [turn.text[-FOLLOWED_LENGTH:] for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
         shares = FOLLOWED_DECAY ** np.arange(len(before), dtype=np.float32)
         vector = unit(FOLLOWED_DECAY * vector + shares @ embeddings.of(before))
+        weight_of = surface.weight_of
         for share, line in zip(shares.tolist(), before, strict=True):
             weight_of = _weighted(embedded_part(bond, line), share) | weight_of
-        terms = _terms(weight_of)
+        surface = replace(surface, terms=_terms(weight_of), weight_of=weight_of)
 
     is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or surface.sounds_like_question
     whose, names_whose = surface.asks_of if is_question else (None, False)
     hungry = sense.intent != Intent.RECOLLECTION and surface.sounds_hungry
     return Cue(
-        **vars(surface) | {"terms": terms, "weight_of": weight_of},
+        **vars(surface),
         gist=sense,
         vector=toward_answers(vector, embeddings.embedder),
         is_question=is_question,

@@ -53,22 +53,13 @@ def read_turns(bond: Bond, turns: list[Turn], *, use_llm: bool = True) -> Result
         facts=list(facts.values()),
     )
     embeddings = Embeddings(get_embedder())
-    questions = {turn.pk: turn.embedded_text() for turn in turns}
-    embeddings.start([asked for asked in questions.values() if asked])
     readings = (_ask_llm(bond, passage) if use_llm else None) or builtin.read(passage, embeddings)
-    pieces = {
-        turn.pk: _pieces(turn, reading, questions[turn.pk]) for turn, reading in zip(turns, readings, strict=True)
-    }
+    lines = {turn.pk: line for turn, line in zip(turns, passage.lines, strict=True)}
+    questions = {key: line.asked for key, line in lines.items()}
+    pieces = {key: line.pieces(read.proposals) for (key, line), read in zip(lines.items(), readings, strict=True)}
     cautions = [p.value for reading in readings for p in reading.proposals if p.slot in CAUTIONS]
     embeddings.of([*cautions, *(piece for texts in pieces.values() for piece in texts)])
     return Result(turns, readings, earlier, list(facts), questions, pieces, embeddings, outlook_of(bond.character))
-
-
-def _pieces(turn: Turn, reading: Reading, asked: str) -> list[str]:
-    """The words that are kept and those that ask; failing both, the whole turn."""
-    spans = [span for proposal in reading.proposals for span in (proposal.span, *proposal.details)]
-    texts = [*(turn.text[span.start : span.end] for span in spans), asked]
-    return [text for text in texts if text] or [turn.text]
 
 
 def _ask_llm(bond: Bond, passage: Passage) -> list[Reading] | None:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from characters.bulk import insert_all, update_all
+from characters.sql import Query
 from language.labels import Deed
 from language.terms import content_words, search_terms, term_ids
 from memories.models import Bond, Excerpt, Memory, PlayDay, Speaker, Tally, Turn
@@ -23,6 +24,16 @@ from memories.tally import tally
 
 # How many of a day's latest events a new one is compared with.
 RETELLING_WINDOW = 30
+
+# Memories with no date count as one day's.
+_LATEST_EVENTS = Query(
+    f"""select {{columns}} from (
+            select *, row_number() over (partition by occurred_on order by id desc) as age from memories_memory
+            where bond_id = %(bond)s and kind = 'event' and form = 'single' and status <> 'suggested'
+              and array_position(%(days)s::date[], occurred_on) is not null
+        ) m where age <= {RETELLING_WINDOW} order by id""",
+    m=Memory,
+)
 
 
 def write(bond: Bond, result: Result) -> None:
@@ -63,7 +74,6 @@ class _Writer:
     # The facts proposed since, which take the next numbers.
     proposed: list[Memory | None] = field(default_factory=list)
     loaded: dict[int | None, Memory] = field(default_factory=dict)
-    events: dict[date | None, list[Memory]] = field(default_factory=lambda: defaultdict(list))
     words_of: Callable[[str], set[str]] = field(default_factory=lambda: cache(content_words))
 
     def add(self, turn: Turn, reading: Reading, *, prompt: Turn | None, outdates: Sequence[int] = ()) -> None:
@@ -121,7 +131,7 @@ class _Writer:
             memory = draft
             self.new.append(draft)
             if draft.kind == Memory.Kind.EVENT:
-                self._events_on(draft.occurred_on).append(draft)
+                self._events[draft.occurred_on].append(draft)
         else:
             return None
         # Settled facts first: a suggestion must not outdate anything before the player has accepted it.
@@ -133,7 +143,7 @@ class _Writer:
     def _same_as(self, draft: Memory, proposal: Proposal) -> Memory | None:
         if draft.kind == Memory.Kind.FACT:
             return None if proposal.repeats is None else self._fact(proposal.repeats, draft)
-        earlier = self._events_on(draft.occurred_on)[-RETELLING_WINDOW:]
+        earlier = self._events[draft.occurred_on][-RETELLING_WINDOW:]
         return next((event for event in earlier if tells_again(draft, event, self.words_of)), None)
 
     def _suggested_already(self, draft: Memory, replaced: list[Memory]) -> Memory | None:
@@ -160,12 +170,14 @@ class _Writer:
             self.loaded |= self.bond.memories.in_bulk([key])
         return self.loaded.get(key)
 
-    def _events_on(self, day: date | None) -> list[Memory]:
-        if day not in self.events:
-            stored = self.bond.memories.filter(kind=Memory.Kind.EVENT, form=Memory.Form.SINGLE, occurred_on=day)
-            latest = stored.exclude(status=Memory.Status.SUGGESTED).order_by("-id")[:RETELLING_WINDOW]
-            self.events[day] = list(reversed(latest))
-        return self.events[day]
+    @cached_property
+    def _events(self) -> dict[date | None, list[Memory]]:
+        """The latest of each day that the batch speaks of, oldest first."""
+        days = {proposal.span.occurred_on for reading in self.result.readings for proposal in reading.proposals}
+        events = defaultdict(list)
+        for (event,) in _LATEST_EVENTS.all(bond=self.bond.pk, days=list(days)):
+            events[event.occurred_on].append(event)
+        return events
 
     def _touch(self, memory: Memory) -> Memory:
         memory.revision = self.bond.revision

@@ -53,24 +53,23 @@ class _Heard:
     deed: Deed | None
 
 
-def read(passage: Passage, embeddings: Embeddings) -> list[Reading]:
-    embeddings = own_embeddings(embeddings)
+def read(passage: Passage, for_search: Embeddings) -> list[Reading]:
+    embeddings = own_embeddings(for_search)
     talk = [*passage.earlier, *passage.lines]
     recent = [
         [line for line in talk[max(at - SLIP_REACH, 0) : at] if line.conversation == talk[at].conversation]
         for at in range(len(passage.earlier), len(talk))
     ]
     prompts = [_prompt(line, before) for line, before in zip(passage.lines, recent, strict=True)]
-    # The order keeps two cores busy: vectors are made while lines are worded, and those of details while facts settle.
+    # The order keeps two cores busy: vectors are made while lines are worded, and all the others while facts settle.
     by_place = {
         n: _hear(Teller(passage.cast, passage.lines[n], prompts[n]), judged, recent[n], embeddings)
         for n, judged in judged_as_ready(passage.lines, prompts, embeddings)
     }
     heard = [by_place[n] for n in range(len(by_place))]
     embeddings.start()
-    embeddings.start(
-        [said.judged.text[part.start : part.end] for said in heard for made in said.drafts for part in made.details]
-    )
+    spoken = [said for said in heard if said.teller.line.speaker != "narrator"]
+    for_search.start([piece for said in spoken for piece in said.teller.line.pieces(said.proposals)])
     ledger = Ledger(passage.facts, embeddings)
     return [_read_heard(said, ledger) for said in heard]
 

@@ -7,7 +7,6 @@ from itertools import groupby
 
 import numpy as np
 
-from language.clauses import clauses, sentences
 from language.judge.heads import SLIP, Standing
 from language.judge.lines import Judged, Verdict, judge_lines
 from language.judge.statements import Statement, statements
@@ -71,7 +70,7 @@ def stated_pieces(line: Judged, *, by_player: bool) -> list[Piece]:
         confidence = statement.confidence * (1 - around.chance(*NOT_MEANT))
         if confidence >= max(_confidence_needed(line, statement), 0 if by_player else SURE_IN_LONG_TURN):
             found.append(replace(statement, confidence=confidence))
-    spans = clauses(line.text) if found else []
+    spans = line.clauses if found else []
     found = _distinct(found, spans)
     pieces: list[Piece] = []
     for statement, following in zip(found, [*found[1:], None], strict=False):
@@ -97,7 +96,7 @@ def _confidence_needed(line: Judged, statement: Statement) -> float:
         return 1.0
     if statement.standing is Standing.HOLDS and _GRUMBLE.fullmatch(line.text):
         return 1.0
-    sentence = next((line.text[start:end] for start, end in sentences(line.text) if end > statement.start), "")
+    sentence = next((line.text[start:end] for start, end in line.sentences if end > statement.start), "")
     own = statement.standing is not Standing.OTHER
     if own and length > TERSE_TOKENS and language_of(sentence) == "en" and not _FIRST_PERSON.search(sentence):
         return SURE_WITHOUT_I
@@ -116,8 +115,8 @@ def _distinct(found: list[Statement], spans: list[tuple[int, int]]) -> list[Stat
 def other_pieces(line: Judged, stated: list[Piece]) -> list[Piece]:
     """What the statements leave of each sentence."""
     pieces, leftovers = [], []
-    for start, end in sentences(line.text):
-        spans = [(start + first, start + last) for first, last in clauses(line.text[start:end])]
+    for start, end in line.sentences:
+        spans = [span for span in line.clauses if start <= span[0] < end]
         taken = [any(piece.start < last and piece.end > first for piece in stated) for first, last in spans]
         if not any(taken):
             pieces += [Piece(*span, line.verdict(*span)) for span in _trimmed(line, spans)]
