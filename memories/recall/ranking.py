@@ -26,10 +26,10 @@ VAGUE_LEANING = 4.0
 # For a fact of the kind that a question asks for, times the question's likeness to one of the models.
 SLOT_RELEVANCE, SLOT_STRENGTH = 5.0, 0.7
 
-FADED_PENALTY = 0.2
+FADED_PENALTY = 0.05
 # A faded memory needs this strength, or less if the player is asking, and must be nearly as relevant as the best.
 STRONG_CUE, STRONG_QUESTION = 0.35, 0.15
-FADED_MARGIN = 5.4
+FADED_MARGIN = 4.1
 FORMER_BONUS = 2.0
 BEARING_BONUS = 6.0
 VAGUE_DEED_BONUS = 2.0
@@ -116,7 +116,10 @@ def _allowed(
     status = memories["status"]
     usable = memories["speaker"] == SPEAKERS.index(Speaker.NARRATOR) if public else np.ones(len(status), bool)
     needed = STRONG_QUESTION if cue.is_question else STRONG_CUE
-    cued = (strength >= needed) & (relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN)
+    # An answer need not be like its question, so long as something is: "three times a week".
+    has_found_subject = cue.is_question and strength.max(where=usable, initial=0) >= STRONG_CUE
+    is_near_best = relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN
+    cued = ((strength >= needed) | has_found_subject) & is_near_best
     return usable & ((status == ACTIVE) | ((status == FADED) & cued) | ((status == OUTDATED) & cue.looks_back))
 
 

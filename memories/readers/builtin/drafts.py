@@ -18,6 +18,7 @@ FIRM_FACT = 0.6
 TELLS = ((2, 6), (0.4, 0.02))
 QUESTION_TELLS = 0.45
 SURELY_IDLE = 0.9
+PLAINLY_TELLS, PLAIN_TERMS = 0.6, 3
 # A long turn gets an event for every so many sentences that tell something.
 SENTENCES_AN_EVENT = 6
 SECOND_EVENT_IMPORTANCE = 7
@@ -72,12 +73,21 @@ def _as_one_remark(line: Judged, pieces: list[Piece], *, by_player: bool) -> lis
     """The verdict on a short line as a whole is surer than those on its parts."""
     whole = line.whole
     if not _has_content(line.text, Piece(0, len(line.text), whole)):
-        idle = whole.chance(Act.JOKE) >= 0.5 or whole.chance(Act.CHAT) >= SURELY_IDLE
-        return [] if len(pieces) == 1 or idle else pieces
+        if len(pieces) == 1 or whole.chance(Act.JOKE) >= 0.5:
+            return []
+        return [piece for piece in pieces if whole.chance(Act.CHAT) < SURELY_IDLE or _plainly_tells(line.text, piece)]
     if len(pieces) > 1 and not by_player and _is_courtesy(whole):
         return pieces
     best = max(pieces, key=lambda piece: _worth(line.text, piece))
-    return [replace(piece, verdict=whole) if piece is best else piece for piece in pieces]
+    as_whole = replace(best, verdict=whole)
+    if _plainly_tells(line.text, best) and not _has_content(line.text, as_whole):
+        return pieces
+    return [as_whole if piece is best else piece for piece in pieces]
+
+
+def _plainly_tells(text: str, piece: Piece) -> bool:
+    """Thanks and greetings can make the line around it sound like small talk."""
+    return piece.tells >= PLAINLY_TELLS and _terms(text, piece) >= PLAIN_TERMS
 
 
 def events(text: str, pieces: list[Piece]) -> list[Draft]:
