@@ -20,6 +20,8 @@ from benchmarks.scratch import Server, p50_p95, scratch_home, server_at
 USUAL, LARGE = 600, 6000
 SAMPLES = 60
 RESTARTS = 3
+# More than a web process loads at start.
+OTHERS_IN_PLAY = 25
 LOAD_SECONDS = 8
 
 
@@ -111,7 +113,9 @@ def main() -> None:
         print(f"first recall after a restart, of a bond in play: {first_recall(home, usual):.1f} ms", flush=True)
         with server_at(home) as server:
             large = Filled(server, chats, LARGE)
-        # The large bond's turns are now the latest.
+            for number in range(OTHERS_IN_PLAY):
+                path = f"{usual.path.rpartition('/')[0]}/other-{number}/turns"
+                server.call("POST", path, usual.turns(20) | {"wait": True})
         print(f"first recall after a restart, of an idle bond: {first_recall(home, usual):.1f} ms", flush=True)
         with server_at(home) as server:
             print(f"p50 and p95 at {USUAL} and {LARGE} memories:", *live_times(server, usual, large))

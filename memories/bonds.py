@@ -12,15 +12,12 @@ from characters.models import Character, Game
 from characters.sql import Query, rows
 from memories.models import Bond, Player
 
-_FIND = Query(
-    """select {columns} from characters_character c
-       left join memories_player p on p.game_id = c.game_id and p.external_id = %(player)s and not p.is_sandbox
-       left join memories_bond b on b.character_id = c.id and b.player_id = p.id
-       where c.game_id = %(game)s and c.external_id = %(character)s""",
-    c=Character,
-    p=Player,
-    b=Bond,
-)
+# A query for a bond ends in these joins to a character `c`, and hands these models to `bond_of`.
+TO_BOND = """left join memories_player p on p.game_id = c.game_id and p.external_id = %(player)s and not p.is_sandbox
+    left join memories_bond b on b.character_id = c.id and b.player_id = p.id
+    where c.external_id = %(character)s"""
+BOND_PARTS: dict[str, Any] = {"c": Character, "p": Player, "b": Bond}
+_FIND = Query(f"select {{columns}} from characters_character c {TO_BOND} and c.game_id = %(game)s", **BOND_PARTS)
 _STATE = [field.attname for field in Bond._meta.concrete_fields if not (field.primary_key or field.is_relation)]
 _LOCK = f"""update memories_bond set revision = revision + 1, changed_at = %(now)s where id = %(id)s
             returning {", ".join(_STATE)}"""
@@ -35,7 +32,10 @@ def find_bond(game: Game, character_id: str, player_id: str) -> Bond:
     found = _FIND.all(game=game.pk, character=character_id, player=player_id)
     if not found:
         raise Http404("No such character.")
-    character, player, bond = found[0]
+    return bond_of(game, player_id, *found[0])
+
+
+def bond_of(game: Game, player_id: str, character: Character, player: Player | None, bond: Bond | None) -> Bond:
     bond = bond or Bond()
     bond.character, bond.player = character, player or Player(external_id=player_id)
     bond.character.game = bond.player.game = game

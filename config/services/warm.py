@@ -2,10 +2,14 @@
 
 import time
 import uuid
+from contextlib import suppress
 from importlib import import_module
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.middleware.locale import LocaleMiddleware
 from django.test import RequestFactory
 from django.urls import resolve, reverse
 from django.utils import translation
@@ -13,7 +17,6 @@ from django.utils import translation
 from characters.editing import add_entry, save_character
 from characters.keys import create_key
 from characters.models import Game
-from characters.palace import persona_text
 from config.celery import app
 from config.services.process import limit_arenas, settle_memory
 from config.vectors import require_same_model
@@ -21,17 +24,15 @@ from language.embedder import default_embedder, get_embedder
 from language.judge import SHIPPED
 from language.llm import get_llm
 from language.terms import content_words
-from memories.bonds import find_bond, locked, reshape
-from memories.models import Bond, Turn
-from memories.recall.index import index_of
+from memories.bonds import BondGoneError, find_bond, load_bond, locked
+from memories.models import Bond
+from memories.recall import recall
 from memories.remember.reading import read_turns
 from memories.remember.writer import write
 from memories.turns import NewTurn, post_turns
 
 LINES = {"zh": "我昨天搬到了海边。你呢？", "en": "I moved to the coast yesterday and I love it. Do you?"}
-# Enough for PostgreSQL to settle on a plan for each query.
-REHEARSALS = 5
-LATEST_TURNS = 1000
+LATEST_BONDS = 20
 LOADING_SECONDS = 0.5
 
 
@@ -64,12 +65,13 @@ def warm() -> None:
 def load_bonds_in_play() -> None:
     """Those who were playing when Jide stopped are the first to come back."""
     until = time.monotonic() + LOADING_SECONDS
-    latest = Turn.objects.order_by("-id").values_list("bond", flat=True)[:LATEST_TURNS]
-    for bond in Bond.objects.filter(pk__in=set(latest)).select_related("character"):
+    last_change = Coalesce("changed_at", "consolidated_at").desc(nulls_last=True)
+    for key in Bond.objects.order_by(last_change).values_list("pk", flat=True)[:LATEST_BONDS]:
         if time.monotonic() > until:
             break
-        index_of(bond).prepare()
-        persona_text(bond.character)
+        with suppress(BondGoneError):
+            bond = load_bond(key)
+            recall(bond, LINES[bond.character.language])
     connection.close()
 
 
@@ -83,10 +85,12 @@ def _rehearse() -> None:
         with locked(bond):
             write(bond, read_turns(bond, list(bond.turns.all()), use_llm=False))
         path = f"/api/v1/characters/{language}/players/player/recall"
-        for _ in range(REHEARSALS):
-            request = RequestFactory().post(path, {"text": text}, "application/json", headers={"Authorization": key})
-            route = resolve(path)
-            route.func(request, **route.kwargs).render()
-            with locked(bond):
-                reshape(bond)
+        request = RequestFactory().post(path, {"text": text}, "application/json", headers={"Authorization": key})
+        LocaleMiddleware(_answer)(request)
     transaction.set_rollback(True)
+
+
+def _answer(request: HttpRequest) -> HttpResponse:
+    route = resolve(request.path_info)
+    response: HttpResponse = route.func(request, **route.kwargs).render()
+    return response

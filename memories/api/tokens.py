@@ -41,4 +41,5 @@ class KeyOrTokenAuthentication(KeyAuthentication):
 
 class KeyOrTokenScheme(KeyScheme):
     target_class = KeyOrTokenAuthentication
+    match_subclasses = True
     name = "gameKeyOrBondToken"

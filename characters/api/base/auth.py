@@ -7,15 +7,12 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from characters.keys import digest_of
-from characters.models import ApiKey, Game
+from characters.models import Game
 from characters.sql import Query
 
-_KEY = Query(
-    """select {columns} from characters_apikey k join characters_game g on g.id = k.game_id
-       where k.digest = %(digest)s and k.revoked_at is null""",
-    k=ApiKey,
-    g=Game,
-)
+KEY_AND_GAME = """characters_apikey k
+    join characters_game g on g.id = k.game_id and k.digest = %(digest)s and k.revoked_at is null"""
+_KEY = Query(f"select {{columns}}, k.id from {KEY_AND_GAME}", g=Game)
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class KeyAuthentication(BaseAuthentication):
         return None, caller
 
     def caller(self, secret: str) -> Caller | None:
-        return next((Caller(game, key.pk) for key, game in _KEY.all(digest=digest_of(secret))), None)
+        return next((Caller(*row) for row in _KEY.all(digest=digest_of(secret))), None)
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

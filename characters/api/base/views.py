@@ -14,13 +14,17 @@ from characters.models import Character, Game
 MAX_ID_LENGTH = 128
 
 
+def may_be_id(value: str) -> bool:
+    return len(value) <= MAX_ID_LENGTH and "\0" not in value
+
+
 class GameView(GenericAPIView):
     """A route that a game calls with its key."""
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         for name, value in kwargs.items():
-            if isinstance(value, str) and (len(value) > MAX_ID_LENGTH or "\0" in value):
+            if isinstance(value, str) and not may_be_id(value):
                 raise ValidationError({name: [f"An id is at most {MAX_ID_LENGTH} characters, with no NUL."]})
 
     @property
