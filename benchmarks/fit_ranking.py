@@ -2,27 +2,33 @@
 
 python -m benchmarks.fit_ranking FILE...
 
-It prints recall on held-out conversations, then the weights fitted on all. It works in a scratch home.
+The stories in training/stories join the files. It prints recall on held-out conversations, then the weights fitted on all. It works in a scratch home.
 """
 
 import argparse
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from benchmarks.conversations import Conversation, load
+from benchmarks.conversations import load
 from benchmarks.scratch import django_at, scratch_home
+
+if TYPE_CHECKING:
+    from benchmarks.replay import Moment
 
 # Each question is fitted on this many of its best excerpts.
 CANDIDATES = 200
 # Pulls the weights toward zero, so that a signal that few questions have cannot grow large.
 RIDGE = 0.3
 # Set by hand, for play that the labelled sets lack. A game's lines change subject faster than a chat's, so a line's
-# own words must outweigh its neighbours'; and "did you like my gift?" asks for the player's words despite its "you".
-FIXED = {"words": 0.7, "implied_speaker": 1.0}
+# own words must outweigh its neighbours'.
+FIXED = {"words": 0.6}
+# The training stories are many and short, so each of their probes counts for less than a question.
+STORIES, STORY_WORTH = "stories", 0.3
 
 
 @dataclass(frozen=True)
@@ -37,57 +43,38 @@ class Example:
     evidence: np.ndarray
 
 
-def examples_of(source: str, chat: Conversation) -> list[Example]:
-    from characters.editing import save_character
-    from characters.models import Game
-    from language.embedder import Embeddings, get_embedder
-    from memories.bonds import find_bond, save_player
-    from memories.recall.cue import read_surface, understand
-    from memories.recall.index import index_of
+def example_of(source: str, conversation: str, moment: "Moment", evidence: Collection[str]) -> Example:
     from memories.recall.ranking import PROFILES
-    from memories.recall.signals import WEIGHTS, meaning_signals, surface_signals
-    from memories.remember import read_bond
-    from memories.turns import NewTurn, local_time, post_turns
+    from memories.recall.signals import WEIGHTS, surface_signals, with_meaning
 
-    game, _ = Game.objects.get_or_create(name="benchmark")
-    save_character(game, chat.id, name=chat.character, language=chat.language)
-    save_player(game, chat.id, name=chat.player)
-    turns = [NewTurn(**turn | {"at": datetime.fromisoformat(turn["at"])}) for turn in chat.turns]
-    read_bond(post_turns(find_bond(game, chat.id, chat.id), turns).pk)
-
-    bond = find_bond(game, chat.id, chat.id)
-    index, names = index_of(bond), dict(bond.turns.values_list("pk", "external_id"))
-    cited = np.array([names[key] for key in index.excerpts["line"].tolist()])
-    offset = PROFILES[bond.character.profile][0] * index.memories["importance"][index.memory_of] / 10
-    examples = []
-    for question in chat.questions:
-        surface = read_surface(bond, question.text, at=local_time(bond, chat.asked_at), day=None)
-        cue = understand(bond, surface, [], Embeddings(get_embedder()))
-        found = surface_signals(index, cue), meaning_signals(index, cue)
-        best = np.argsort(-sum(part.relevance(index) for part in found))[:CANDIDATES]
-        rows = best[np.unique(index.line_of[best], return_index=True)[1]]
-        columns = {name: values[rows] for part in found for name, values in part.of_excerpts.items()}
-        places = index.layout.of_excerpt[rows]
-        columns |= {name: values[places] for part in found for name, values in part.of_lines.items()}
-        signals = np.column_stack([columns.get(name, np.zeros(len(rows))) for name in WEIGHTS if name not in FIXED])
-        fixed = offset[rows] + sum(weight * columns.get(name, 0) for name, weight in FIXED.items())
-        evidence = np.isin(cited[rows], question.evidence) / len(question.evidence)
-        examples.append(Example(source, chat.id, signals, fixed, evidence))
-    return examples
+    index, cue = moment.index, moment.cue
+    found = with_meaning(surface_signals(index, cue), index, cue)
+    best = np.argsort(-found.relevance)[:CANDIDATES]
+    # What has only just been said is no wrong answer, and is never the labelled one.
+    best = best[index.lines["at"][index.line_of[best]] < cue.at.timestamp()]
+    rows = best[np.unique(index.line_of[best], return_index=True)[1]]
+    signals = np.column_stack([found.at(name, rows, index) for name in WEIGHTS if name not in FIXED])
+    offset = PROFILES[moment.bond.character.profile][0] * index.memories["importance"][index.memory_of[rows]] / 10
+    fixed = offset + sum(weight * found.at(name, rows, index) for name, weight in FIXED.items())
+    cited = np.isin(index.sources[index.line_of[rows]], [turn.encode() for turn in evidence])
+    return Example(source, conversation, signals, fixed, cited / len(evidence))
 
 
 def fit(examples: list[Example]) -> np.ndarray:
     """Newton's method on a softmax loss. A small set counts for more than its size, but less than a large one."""
-    sizes = Counter(example.source for example in examples)
+    sizes = Counter(example.source for example in examples if example.source != STORIES)
+    worth = {source: (max(sizes.values()) / size) ** 0.3 for source, size in sizes.items()} | {STORIES: STORY_WORTH}
     size = examples[0].signals.shape[1]
     weights = np.zeros(size)
     for step in (0.3, 0.3, 0.5, 1, 1, 1, 1):
         gradient, curvature = RIDGE * weights, RIDGE * np.eye(size)
         for example in examples:
-            x, wanted = example.signals, example.evidence * (max(sizes.values()) / sizes[example.source]) ** 0.3
+            x, wanted = example.signals, example.evidence * worth[example.source]
             scores = x @ weights + example.offset
             chances = np.exp(scores - scores.max())
             chances /= chances.sum()
+            if example.source == STORIES and wanted.any():  # any one of a probe's turns will do
+                wanted = STORY_WORTH * wanted * chances / (wanted @ chances)
             mean = chances @ x
             gradient += wanted.sum() * mean - wanted @ x
             curvature += wanted.sum() * ((x.T * chances) @ x - np.outer(mean, mean))
@@ -119,7 +106,16 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path)
     files = parser.parse_args().files
     with scratch_home() as home, django_at(home):
-        report([example for path in files for chat in load(path) for example in examples_of(path.stem, chat)])
+        from benchmarks.replay import probes, questions, training_stories
+
+        examples = [
+            example_of(path.stem, chat.id, moment, question.evidence)
+            for path in files
+            for chat in load(path)
+            for question, moment in questions(chat)
+        ]
+        probed = probes(training_stories())
+        report(examples + [example_of(STORIES, name, at, probe.wanted) for name, probe, at in probed if probe.wanted])
 
 
 if __name__ == "__main__":

@@ -136,3 +136,16 @@ class Intent(StrEnum):
     FOLLOW_UP = auto()
     PROPOSAL = auto()
     OTHER = auto()
+
+
+class Happening(StrEnum):
+    """The kinds of memory that a line may seek, beside the slots of facts."""
+
+    EVENT = auto()
+    PLAN = auto()
+    PROMISE = auto()
+    ADVICE = auto()
+    GIFT = auto()
+    HELP = auto()
+    QUARREL = auto()
+    SECRET = auto()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from language.judge.glance import KINDS, TELLERS
 from language.judge.heads import SLIP, Relation, Standing
 from language.labels import Act, Deed, Feeling, Intent, Slot, Topic
 
@@ -81,6 +82,14 @@ class IntentExample:
     text: str
 
 
+@dataclass(frozen=True)
+class AskExample:
+    intent: Intent
+    teller: str | None
+    kinds: tuple[str, ...]
+    text: str
+
+
 class CueExample(NamedTuple):
     memory: str
     cue: str
@@ -92,6 +101,7 @@ class Examples:
     lines: list[LineExample]
     pairs: list[PairExample]
     intents: list[IntentExample]
+    asks: list[AskExample]
     # By life.
     cues: list[list[CueExample]]
 
@@ -105,12 +115,15 @@ class Examples:
             [example for example in self.lines if chosen(example.line.text)],
             [example for example in self.pairs if chosen(example.earlier.text)],
             [example for example in self.intents if chosen(example.text)],
+            [example for example in self.asks if chosen(example.text)],
             [life for life in self.cues if chosen(life[0].memory)],
         )
 
 
 def load() -> Examples:
-    return Examples(_read("lines", _line), _read("updates", _pair), _read("intents", _intent), _lives())
+    return Examples(
+        _read("lines", _line), _read("updates", _pair), _read("intents", _intent), _read("asks", _ask), _lives()
+    )
 
 
 def unmark(source: str) -> Marked:
@@ -179,6 +192,12 @@ def _pair(row: str) -> PairExample:
 def _intent(row: str) -> IntentExample:
     intent, topics, text = row.split("|", 2)
     return IntentExample(Intent(intent), _topics(topics), text)
+
+
+def _ask(row: str) -> AskExample:
+    intent, teller, kinds, text = row.split("|", 3)
+    known = tuple(KINDS[KINDS.index(kind)] for kind in kinds.split("+") if kind != "-")
+    return AskExample(Intent(intent), TELLERS[TELLERS.index(None if teller == "-" else teller)], known, text)
 
 
 def _topics(field: str) -> tuple[Topic, ...]:

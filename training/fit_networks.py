@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,13 +14,13 @@ from torch.nn import functional
 
 from language.embedder import Embeddings
 from language.judge import heads
-from language.judge.glance import INTENTS
+from language.judge.glance import COLUMNS, INTENTS, KINDS, TELLERS
 from language.judge.network import BUCKETS, grams
 from language.judge.pairs import pair_inputs
 from language.judge.subjects import listed
 from language.labels import Act, Intent, Topic
 from language.vectors import Vectors
-from training.examples import Examples, Labels, LineExample, unmark
+from training.examples import AskExample, Examples, Labels, LineExample, unmark
 from training.fit_encoder import judgement_loss
 from training.pairs import Pairs
 from training.reframe import Reframer
@@ -31,9 +32,10 @@ LEARNING_RATES = [4e-3, 2.5e-2]
 VECTOR_SCALE = 8
 # Lines outnumber the intents, and show only two of them.
 LINE_WEIGHT = 0.12
+ASK_WEIGHT, ASK_REPEATS = 0.5, 2
 REFRAMED = 0.15
 PAIR_VARIATIONS = 3
-_TELLING = (Act.FACT, Act.EVENT, Act.PLAN)
+_TELLING = (Act.FACT, Act.EVENT)
 
 
 class Network(nn.Module):
@@ -80,23 +82,40 @@ class Network(nn.Module):
         save_file(tensors, path)
 
 
+class _GistRow(NamedTuple):
+    """None is for what its file does not label."""
+
+    text: str
+    intent: Intent
+    weight: float
+    topics: tuple[Topic, ...] | None = None
+    ask: AskExample | None = None
+
+
 def fit_gist(examples: Examples, embeddings: Embeddings, target: Path) -> None:
-    """Intents come from the intent files; topics from those and from the lines."""
-    rows: list[tuple[str, Intent, float, tuple[Topic, ...]]] = [
-        (example.text, example.intent, 1.0, example.topics) for example in examples.intents
-    ]
-    rows += [(e.line.text, *_intent_of(e), e.labels.topics) for e in examples.lines if e.labels and not e.before]
-    rows += [(word, Intent.OTHER, 0.0, topics) for word, topics in _topic_words().items()]
-    texts, intents, weights, topics = zip(*rows, strict=True)
-    intent_targets, intent_weights = torch.tensor(list(map(INTENTS.index, intents))), torch.tensor(weights)
-    topic_targets = torch.tensor([[float(topic in named) for topic in heads.TOPICS] for named in topics])
+    rows = [_GistRow(example.text, example.intent, 1.0, example.topics) for example in examples.intents]
+    rows += [_GistRow(example.text, example.intent, ASK_WEIGHT, ask=example) for example in examples.asks] * ASK_REPEATS
+    rows += [_GistRow(e.line.text, *_intent_of(e), e.labels.topics) for e in examples.lines if e.labels and not e.before]
+    rows += [_GistRow(word, Intent.OTHER, 0.0, topics) for word, topics in _topic_words().items()]
+    intents = torch.tensor([INTENTS.index(row.intent) for row in rows])
+    tellers = torch.tensor([TELLERS.index(row.ask.teller if row.ask else None) for row in rows])
+    kinds = torch.tensor([[float(bool(row.ask) and kind in row.ask.kinds) for kind in KINDS] for row in rows])
+    topics = torch.tensor([[float(topic in (row.topics or ())) for topic in heads.TOPICS] for row in rows])
+    weights = torch.tensor([[4 * row.weight, bool(row.ask), 2 * bool(row.ask), row.topics is not None] for row in rows])
 
     def loss(outputs: Tensor, batch: Tensor) -> Tensor:
-        intent = functional.cross_entropy(outputs[:, : len(INTENTS)], intent_targets[batch], reduction="none")
-        topic = functional.binary_cross_entropy_with_logits(outputs[:, len(INTENTS) :], topic_targets[batch])
-        return 4 * (intent * intent_weights[batch]).mean() + len(heads.TOPICS) * topic
+        def choice(head: str, targets: Tensor) -> Tensor:
+            return functional.cross_entropy(outputs[:, COLUMNS[head]], targets[batch], reduction="none")
 
-    net = Network(embeddings.embedder.dimensions, 256, len(INTENTS) + len(heads.TOPICS))
+        def flags(head: str, targets: Tensor) -> Tensor:
+            logits = outputs[:, COLUMNS[head]]
+            return functional.binary_cross_entropy_with_logits(logits, targets[batch], reduction="none").sum(dim=1)
+
+        losses = choice("intent", intents), choice("teller", tellers), flags("kind", kinds), flags("topic", topics)
+        return (torch.stack(losses, dim=1) * weights[batch]).sum(dim=1).mean()
+
+    texts = [row.text for row in rows]
+    net = Network(embeddings.embedder.dimensions, 256, COLUMNS["topic"].stop)
     net.fit(embeddings.of(texts), list(map(grams, texts)), loss, passes=12)
     net.save(target)
 

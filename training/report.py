@@ -7,6 +7,7 @@ import numpy as np
 
 from language.embedder import Embeddings
 from language.judge import gist, touches_topics, toward_answers
+from language.judge.glance import KINDS
 from language.judge.heads import Relation, Standing
 from language.judge.lines import judge_carefully
 from language.judge.model import Models
@@ -35,6 +36,14 @@ def _gist_report(examples: Examples, embeddings: Embeddings, models: Models) -> 
         seen["small_talk_found" if idle else "taken_for_small_talk"].append(found.small_talk >= 0.5)
         if example.topics:
             seen["gist_topic"].append(max(found.topics, key=found.topics.__getitem__) in example.topics)
+    for ask in examples.asks:
+        found = gist(ask.text, embeddings, models)
+        seen["intent"].append(found.intent == ask.intent)
+        seen["follow_up_found" if ask.intent is Intent.FOLLOW_UP else "taken_for_follow_up"].append(
+            found.intent is Intent.FOLLOW_UP
+        )
+        seen["teller"].append(max(found.tellers, key=found.tellers.__getitem__) == ask.teller)
+        seen["kind_sought"] += [KINDS[found.kinds.argmax()] in ask.kinds] if ask.kinds else []
     return _means(seen)
 
 

@@ -45,27 +45,29 @@ STANDINGS = (None, *Standing)
 SLOTS = tuple(Slot)
 RELATIONS = tuple(Relation)
 
-_WIDTHS = {
+
+def columns_of(**widths: int) -> dict[str, slice]:
+    ends = accumulate(widths.values())
+    return {name: slice(end - width, end) for (name, width), end in zip(widths.items(), ends, strict=True)}
+
+
+COLUMNS = columns_of(
     # Of a stretch of text: its tokens' outputs, averaged by their focus.
-    "focus": 1,
-    "act": len(ACTS),
-    "importance": 11,
-    "deed": len(DEEDS),
-    "feeling": len(FEELINGS),
-    "topic": len(TOPICS),
-    "ends": 1,
+    focus=1,
+    act=len(ACTS),
+    importance=11,
+    deed=len(DEEDS),
+    feeling=len(FEELINGS),
+    topic=len(TOPICS),
+    ends=1,
     # Of each token.
-    "standing": len(STANDINGS),
-    "slot": len(SLOTS),
-    "value": 1,
+    standing=len(STANDINGS),
+    slot=len(SLOTS),
+    value=1,
     # Of a pair: the mean of its tokens' outputs.
-    "relation": len(RELATIONS),
-}
-COLUMNS = {
-    name: slice(end - width, end)
-    for (name, width), end in zip(_WIDTHS.items(), accumulate(_WIDTHS.values()), strict=True)
-}
-WIDTH = sum(_WIDTHS.values())
+    relation=len(RELATIONS),
+)
+WIDTH = COLUMNS["relation"].stop
 # The small network for lines has the same first columns, and makes no use of the focus.
 NETWORK_WIDTH = COLUMNS["feeling"].stop
 

@@ -13,7 +13,7 @@ from memories.recall.found import Recalled, choose_what_to_say, fetch, is_vague
 from memories.recall.index import index_of
 from memories.recall.prompt import clarifying_question, context_text
 from memories.recall.ranking import rank
-from memories.recall.signals import match_surface
+from memories.recall.signals import surface_signals
 from memories.relationship import Standing, standing
 from memories.turns import local_time, recent_turns
 from memories.working import OpenTask, open_tasks, task_lines
@@ -65,16 +65,16 @@ def recall(
     index = index_of(bond)
     tasks = open_tasks(bond, text, public=public)
     relationship = standing(bond, limit=0 if public else LANDMARKS)
-    day = recent[-1].day if day is None and recent else day
-    surface = read_surface(bond, text, at=now, day=day)
-    match = match_surface(index, surface) if limit else None
+    surface = read_surface(bond, text, recent, at=now, day=day)
+    signals = surface_signals(index, surface) if limit and len(index.excerpts) else None
+    index.prepare()
 
     cue = understand(bond, surface, recent, embeddings)
-    if match and cue.terms is not surface.terms:
-        match = match_surface(index, cue)
+    if signals and cue.follows:
+        signals = surface_signals(index, cue)
     waking = wake(character, text, embeddings, cue.gist, affinity=bond.affinity, public=public)
-    found = fetch(rank(index, cue, match, character, limit=limit, public=public)) if match else []
-    choose_what_to_say(found, cue, own_turn=recent[-1].external_id if recent and recent[-1].text == text else None)
+    found = fetch(rank(index, cue, signals, character, limit=limit, public=public)) if signals else []
+    choose_what_to_say(found, cue)
     clarify = clarifying_question(bond, found) if is_vague(found, cue) else None
     return Recall(
         persona=persona_text(character),

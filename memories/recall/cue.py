@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -15,17 +16,19 @@ from language.script import HAN, folded
 from language.terms import TermIds, search_terms, term_ids
 from language.vectors import Vector, unit
 from memories.models import Bond, Speaker, Turn
-from memories.recall.slots import slots_asked_for
+from memories.recall.loading import SPEAKERS
 from memories.wording import has_sign, sign
 
 # A follow-up leans on this many turns before it, each counting this much of the one after.
 FOLLOWED_TURNS = 3
+LIKELY_FOLLOW_UP = 0.3
 FOLLOWED_DECAY = 0.7
 FOLLOWED_LENGTH = 300
 CHARACTER_WEIGHT = 0.5
 MOST_TERMS = 400
 LIKELY_TOPIC = 0.3
 
+_OTHER: dict[str, str] = {Speaker.PLAYER: Speaker.CHARACTER, Speaker.CHARACTER: Speaker.PLAYER}
 _LETTER = re.compile("[A-Za-z]")
 _NAMED = re.compile("\0(?:['’]s(?![A-Za-z]))?")
 _CALLED = re.compile(rf"^{_NAMED.pattern}(?:[,，!！~]| (?=[{HAN}]))|[,，] ?{_NAMED.pattern}(?=[^\w\0]*$)")
@@ -49,10 +52,14 @@ class Surface:
     terms: Terms
     # In the order of the line.
     weight_of: dict[str, float]
+    # The turns that those terms come from, if they are stored: the line itself, and those that a follow-up follows.
+    own_turns: list[Turn]
+    follows: bool
     periods: list[Period]
     game_days: list[int]
-    # If it is a question: whose words are asked for, and whether it names them.
-    asks_of: tuple[str | None, bool]
+    # The one speaker whom it speaks of by name. Failing that, whether it says "I" or "you".
+    named: str | None
+    has_pronoun: bool
     sounds_like_question: bool
     sounds_hungry: bool
     asks_when: bool
@@ -63,40 +70,40 @@ class Surface:
 
 @dataclass(frozen=True)
 class Cue(Surface):
-    """A follow-up has the terms of the turns that it follows as well."""
-
     gist: Gist
     vector: Vector
     is_question: bool
-    whose: str | None
-    names_whose: bool
-    # It suggests doing something now, on these topics.
-    proposes: bool
+    # By place in `SPEAKERS`, the chance that the line asks for the other speaker's words.
+    wrong_teller: np.ndarray
+    # The chance that it suggests doing something now; and on these topics.
+    proposes: float
     proposed: set[Topic]
-    # For a question: see `slots_asked_for`.
-    slots: np.ndarray | None
 
 
 def embedded_part(bond: Bond, text: str) -> str:
-    """The text that is embedded for a line."""
     return _without_names(bond, text)[1]
 
 
-def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Surface:
+def read_surface(bond: Bond, text: str, recent: list[Turn], *, at: datetime, day: int | None) -> Surface:
     periods, plain = find_periods(text, at.date()), folded(text)
     undated = text
     for period in reversed(periods):
         undated = f"{undated[: period.start]} {undated[period.end :]}"
     weight_of = _weighted(embedded_part(bond, undated), 1.0)
+    named = _without_names(bond, text)[0]
+    has_pronoun = has_sign("pronoun", sign("reminder").sub("", plain))
     asks_former = has_sign("former", plain)
     return Surface(
         text=text,
         at=at,
         terms=_terms(weight_of),
         weight_of=weight_of,
+        own_turns=[turn for turn in recent[-1:] if turn.text == text],
+        follows=False,
         periods=periods,
-        game_days=find_game_days(text, day),
-        asks_of=_whose(_without_names(bond, text)[0], plain),
+        game_days=find_game_days(text, recent[-1].day if day is None and recent else day),
+        named=named[0] if len(named) == 1 and not has_pronoun else None,
+        has_pronoun=has_pronoun,
         sounds_like_question=has_sign("question", plain),
         sounds_hungry=has_sign("hunger", plain),
         asks_when=has_sign("when", plain),
@@ -111,28 +118,29 @@ def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Emb
     # The palace and the gist take this vector for the line's, so that it is embedded once.
     embeddings.keep([text], vector[None])
     sense = gist(text, embeddings)
-    if sense.intent == Intent.FOLLOW_UP:
-        before = [turn.text[-FOLLOWED_LENGTH:] for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
+    followed = [turn for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
+    if followed and sense.intents[Intent.FOLLOW_UP] >= LIKELY_FOLLOW_UP:
+        before = [turn.text[-FOLLOWED_LENGTH:] for turn in followed]
         shares = FOLLOWED_DECAY ** np.arange(len(before), dtype=np.float32)
         vector = unit(FOLLOWED_DECAY * vector + shares @ embeddings.of(before))
         weight_of = surface.weight_of
         for share, line in zip(shares.tolist(), before, strict=True):
             weight_of = _weighted(embedded_part(bond, line), share) | weight_of
-        surface = replace(surface, terms=_terms(weight_of), weight_of=weight_of)
+        surface = replace(surface, terms=_terms(weight_of), own_turns=surface.own_turns + followed, follows=True)
 
     is_question = sense.intent in (Intent.RECOLLECTION, Intent.FOLLOW_UP) or surface.sounds_like_question
-    whose, names_whose = surface.asks_of if is_question else (None, False)
     hungry = sense.intent != Intent.RECOLLECTION and surface.sounds_hungry
+    named = surface.named if is_question else None
+    tellers = sense.tellers if surface.has_pronoun else {named: 1.0}
     return Cue(
-        **vars(surface),
+        **vars(surface) | dict[str, Any](named=named),
         gist=sense,
         vector=toward_answers(vector, embeddings.embedder),
         is_question=is_question,
-        whose=whose,
-        names_whose=names_whose,
-        proposes=hungry or sense.intent == Intent.PROPOSAL,
+        # The narrator may tell of either.
+        wrong_teller=np.array([tellers.get(_OTHER.get(speaker, ""), 0) for speaker in SPEAKERS], np.float32),
+        proposes=1.0 if hungry else sense.intents[Intent.PROPOSAL],
         proposed=likely_topics(sense) | ({Topic.FOOD} if hungry else set()),
-        slots=slots_asked_for(vector, embeddings.embedder) if is_question else None,
     )
 
 
@@ -170,14 +178,3 @@ def _marked(text: str, name: str) -> str:
     parts = text.split(name)
     joints = (name if _LETTER.search(before[-1:] + after[:1]) else "\0" for before, after in pairwise(parts))
     return parts[0] + "".join(map(str.__add__, joints, parts[1:]))
-
-
-def _whose(named: list[str], plain: str) -> tuple[str | None, bool]:
-    """Whose words a question asks for, and whether it names them."""
-    plain = sign("reminder").sub("", plain)
-    found = {speaker: sign(speaker).search(plain) for speaker in (Speaker.PLAYER, Speaker.CHARACTER)}
-    if len(named) == 1 and not any(found.values()):
-        return named[0], True
-    # The first pronoun is the subject: "what did you tell me" asks for her words.
-    first = min(((match.start(), speaker) for speaker, match in found.items() if match), default=(0, None))
-    return first[1] if len(named) < 2 else None, False

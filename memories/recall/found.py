@@ -11,11 +11,11 @@ from memories.present import MemoryOut, fields_of
 from memories.recall.cue import Cue
 from memories.recall.ranking import Explanation, Ranked
 
-# The strength that a memory needs to be said: when the player asks, and when the character would bring it up herself.
-SAY_WHEN_ASKED = 0.36
-SAY_UNASKED = 0.45
-# And it must be nearly as good as the best.
-SAY_MARGIN = 2.5
+# The fit that a memory needs to be said: when the player asks, and when the character would bring it up herself.
+SAY_WHEN_ASKED = 0.3
+SAY_UNASKED = 0.35
+SAY_PAINFUL = 0.5
+CLOSE_STRENGTH = 0.45
 MOST_SAID_UNASKED = 2
 GRAVE_IMPORTANCE = 6
 JUST_MENTIONED = timedelta(hours=6)
@@ -86,25 +86,28 @@ def fetch(ranked: list[Ranked]) -> list[Found]:
 
 def is_vague(found: list[Found], cue: Cue) -> bool:
     """It sounds like "that thing the other day", and nothing else in it settles which."""
-    return cue.gist.intent == Intent.VAGUE and all(item.ranked.explanation.strength < SAY_UNASKED for item in found)
+    unsettled = all(item.ranked.explanation.strength < CLOSE_STRENGTH for item in found)
+    return cue.gist.intent == Intent.VAGUE and not cue.follows and unsettled
 
 
-def choose_what_to_say(found: list[Found], cue: Cue, *, own_turn: str | None) -> None:
-    """`own_turn` is the id of the line itself, if it was posted before the recall."""
+def choose_what_to_say(found: list[Found], cue: Cue) -> None:
     for item in found:
         item.say = item.ranked.bears_on_moment and not item.is_painful and not _just_mentioned(item.memory, cue)
     if cue.gist.intent == Intent.SMALL_TALK or is_vague(found, cue):
         return
-    others = [item for item in found if own_turn is None or set(item.ranked.sources) != {own_turn}]
-    best = max((item.ranked.explanation.relevance for item in others), default=0)
-    for item in others:
+    echo = {turn.external_id for turn in cue.own_turns if turn.text == cue.text}
+    for item in (item for item in found if not echo.issuperset(item.ranked.sources)):
         match = item.ranked.explanation
-        if match.relevance < best - SAY_MARGIN:
-            continue
-        if cue.is_question and match.strength >= (SAY_UNASKED if item.is_painful else SAY_WHEN_ASKED):
-            item.say = True
-        elif match.strength >= SAY_UNASKED and not item.is_painful and not _just_mentioned(item.memory, cue):
-            item.say = item.say or sum(other.say for other in others) < MOST_SAID_UNASKED
+        if item.is_painful:
+            item.say = cue.is_question and match.fit >= SAY_PAINFUL and _asks_directly(item, cue)
+        elif cue.is_question:
+            item.say = item.say or match.fit >= SAY_WHEN_ASKED
+        elif match.fit >= SAY_UNASKED and not _just_mentioned(item.memory, cue):
+            item.say = item.say or sum(other.say for other in found) < MOST_SAID_UNASKED
+
+
+def _asks_directly(item: Found, cue: Cue) -> bool:
+    return cue.gist.intent == Intent.RECOLLECTION or item.ranked.explanation.strength >= CLOSE_STRENGTH
 
 
 def _just_mentioned(memory: Memory, cue: Cue) -> bool:

@@ -7,13 +7,14 @@ import numpy as np
 
 from characters.sql import rows
 from language.embedder import EmbedderError, get_embedder
-from language.labels import Act, Slot, Topic
+from language.labels import Act, Deed, Slot, Topic
 from language.terms import TermIds
 from language.vectors import Vectors
 from memories.models import Memory, Speaker
 
 NO_DAY = -(2**31)
-SPEAKERS, STATUSES, ACTS, SLOTS = (tuple(map(str, names)) for names in (Speaker, Memory.Status, Act, Slot))
+SPEAKERS, STATUSES = (tuple(map(str, names)) for names in (Speaker, Memory.Status))
+ACTS, SLOTS, DEEDS = (tuple(map(str, names)) for names in (Act, Slot, Deed))
 TOPIC_BITS = {topic: 1 << place for place, topic in enumerate(Topic)}
 
 _SEND = {"i8": "int8send", "i4": "int4send", "i2": "int2send", "f8": "float8send", "?": "boolsend"}
@@ -78,7 +79,7 @@ MEMORY = _Record(
     act=_code("act", ACTS),
     slot=_code("slot", SLOTS),
     about_player=("?", "about = 'player'"),
-    is_deed=("?", "deed <> ''"),
+    deed=_code("deed", DEEDS),
     is_guessed_habit=("?", "form = 'promoted' and tentative"),
 )
 

@@ -10,14 +10,14 @@ from language.terms import search_terms
 from memories.models import Bond, Memory
 from memories.recall.budget import Section, fit
 from memories.recall.cue import Cue
-from memories.recall.found import SAY_WHEN_ASKED, Found
+from memories.recall.found import Found
 from memories.relationship import Standing
 from memories.wording import names_of, wording
 
 # Where each word for a relationship's numbers begins.
 LEVELS = (15, 40, 70)
 LONGEST_QUOTE = 300
-# A match this near puts a painful memory in the prompt, for the sake of tact.
+# A match this near puts a painful memory in the prompt, for the sake of tact, and may add the original words.
 NEAR_STRENGTH = 0.3
 
 
@@ -52,7 +52,7 @@ def context_text(
         Section(palace[0] if palace else "", palace[1:], 0.2),
         Section(words["relationship"].format(**names), _standing_lines(standing, words), 2),
         Section(words["say"], lines(said), 0),
-        Section(words["background"], lines(known), 2.5),
+        Section(words["may_answer" if cue.is_question and not said else "background"], lines(known), 2.5),
         Section("", directions, -2),
     ]
     return fit(sections, budget)
@@ -100,7 +100,7 @@ def _adds_detail(item: Found, cue: Cue) -> bool:
         return False
     if item.say and best.telling != item.memory.text:
         return True
-    if not cue.is_question or item.ranked.explanation.strength < SAY_WHEN_ASKED:
+    if not cue.is_question or item.ranked.explanation.strength < NEAR_STRENGTH:
         return False
     reworded = set(best.text.split()).difference(item.memory.text.split())
     asked = cue.terms.words.intersection(search_terms(" ".join(reworded)))

@@ -10,9 +10,10 @@ from memories.models import Memory, Speaker
 from memories.models.memory import MOST_IMPORTANT
 from memories.recall.bearing import bearing
 from memories.recall.cue import Cue
+from memories.recall.fitness import evidence_for, fitness
 from memories.recall.index import Index
 from memories.recall.loading import SPEAKERS, STATUSES
-from memories.recall.signals import Match, add_meaning
+from memories.recall.signals import Signals, with_meaning
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
 PROFILES = {Character.Profile.COMPANION: (1.5, 0.2), Character.Profile.CASUAL: (0.5, 1.5)}
@@ -22,9 +23,6 @@ RECENCY_HALF_LIFE = 7
 TIMELESS_FROM = 6
 # A vague line says little of its subject, so the weighty and the recent decide.
 VAGUE_LEANING = 4.0
-
-# For a fact of the kind that a question asks for, times the question's likeness to one of the models.
-SLOT_RELEVANCE, SLOT_STRENGTH = 5.0, 0.7
 
 FADED_PENALTY = 0.05
 # A faded memory needs this strength, or less if the player is asking, and must be nearly as relevant as the best.
@@ -50,8 +48,10 @@ class Explanation:
     recency: float
     # For being faded, being what the past is asked about, bearing on the moment, or sharing a line with a better one.
     adjustment: float
-    # How well it matches in itself, whatever else the bond holds. This decides whether it may be said.
+    # How well it matches in itself, whatever else the bond holds.
     strength: float
+    # The chance that it is the thing to say.
+    fit: float
 
 
 @dataclass(frozen=True)
@@ -65,21 +65,19 @@ class Ranked:
     sources: list[str | None]
 
 
-def rank(index: Index, cue: Cue, by_surface: Match, character: Character, *, limit: int, public: bool) -> list[Ranked]:
-    memories, match = index.memories, add_meaning(by_surface, index, cue)
-    relevance, strength = _best_of(index, match.relevance), _best_of(index, match.strength)
-    _answer_slots(memories, cue, relevance, strength)
-    if not cue.asks_former:
-        _hand_down(memories, relevance, strength)
+def rank(index: Index, cue: Cue, surface: Signals, character: Character, *, limit: int, public: bool) -> list[Ranked]:
+    memories, signals = index.memories, with_meaning(surface, index, cue)
+    relevance, strength = _best_of(index, signals.relevance), _best_of(index, signals.strength)
+    _share_with_successors(memories, relevance, strength, backwards=cue.asks_former)
     allowed = _allowed(memories, cue, relevance, strength, public=public)
-    relevance *= character.relevance_weight
+    unscaled, relevance = relevance, relevance * character.relevance_weight
     importance, recency = _leanings(index, cue, character)
     bears = bearing(memories, cue, strength)
     adjustment = _adjustment(memories, cue, bears)
 
     scores = relevance + importance + recency + adjustment
     shortlist = _best_first(scores, np.flatnonzero(allowed), SHORTLIST * limit)
-    excerpts = _excerpts_of(index, shortlist, match.relevance)
+    excerpts = _excerpts_of(index, shortlist, signals.relevance)
     lines_seen = set()
     for row in shortlist.tolist():
         if (line := index.line_of[excerpts[row][0]]) in lines_seen:
@@ -88,7 +86,9 @@ def rank(index: Index, cue: Cue, by_surface: Match, character: Character, *, lim
         lines_seen.add(line)
 
     best = _best_first(scores, shortlist, limit)
-    parts = np.array([part[best] for part in (scores, relevance, importance, recency, adjustment, strength)], float)
+    firsts = np.array([excerpts[row][0] for row in best.tolist()], np.intp)
+    fits = fitness(evidence_for(firsts, unscaled[best], unscaled[allowed], signals, index, cue), cue)
+    parts = np.array([*(part[best] for part in (scores, relevance, importance, recency, adjustment, strength)), fits])
     return [
         Ranked(
             int(memories["id"][row]),
@@ -98,16 +98,8 @@ def rank(index: Index, cue: Cue, by_surface: Match, character: Character, *, lim
             int(index.excerpts["id"][excerpts[row][0]]),
             [index.sources[index.line_of[excerpt]].decode() or None for excerpt in excerpts[row]],
         )
-        for row, (score, *why) in zip(best.tolist(), parts.round(3).T.tolist(), strict=True)
+        for row, (score, *why) in zip(best.tolist(), parts.astype(float).round(3).T.tolist(), strict=True)
     ]
-
-
-def _answer_slots(memories: np.ndarray, cue: Cue, relevance: np.ndarray, strength: np.ndarray) -> None:
-    if cue.slots is not None and cue.slots.any():
-        theirs = memories["about_player"] != (cue.whose == Speaker.CHARACTER)
-        likeness = cue.slots[memories["slot"]] * theirs
-        relevance += SLOT_RELEVANCE * likeness
-        np.maximum(strength, SLOT_STRENGTH * likeness, out=strength)
 
 
 def _allowed(
@@ -142,7 +134,7 @@ def _adjustment(memories: np.ndarray, cue: Cue, bears: np.ndarray) -> np.ndarray
     if cue.asks_former:
         adjustment += FORMER_BONUS * (memories["status"] == OUTDATED)
     if cue.gist.intent == Intent.VAGUE:
-        adjustment += VAGUE_DEED_BONUS * memories["is_deed"]
+        adjustment += VAGUE_DEED_BONUS * (memories["deed"] >= 0)
     return adjustment
 
 
@@ -171,13 +163,14 @@ def _excerpts_of(index: Index, rows: np.ndarray, matches: np.ndarray) -> dict[in
     return excerpts
 
 
-def _hand_down(memories: np.ndarray, *signals: np.ndarray) -> None:
-    """Whatever finds an outdated fact finds the one that now holds, a little better."""
+def _share_with_successors(memories: np.ndarray, *signals: np.ndarray, backwards: bool) -> None:
+    """Whatever finds an outdated fact finds the one that now holds, a little better. Or the other way about."""
     old = heirs = np.flatnonzero(memories["replaced_by"])
     for _ in range(len(old)):
         successors = memories["replaced_by"][heirs]
         if not successors.any():
             break
         heirs = np.where(successors, np.searchsorted(memories["id"], successors), heirs)
-    for signal in signals:
-        np.maximum.at(signal, heirs, signal[old] + 0.01)
+    giving, taking = (heirs, old) if backwards else (old, heirs)
+    for signal in signals if len(old) else ():
+        np.maximum.at(signal, taking, signal[giving] + 0.01)

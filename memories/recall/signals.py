@@ -6,39 +6,44 @@ from math import hypot, log
 
 import numpy as np
 
-from memories.models import Speaker
-from memories.recall.arrays import Postings
+from memories.recall.arrays import Postings, Rows
 from memories.recall.cue import Cue, Surface, Terms
 from memories.recall.index import Index
+from memories.recall.kinds import sought
 from memories.recall.layout import over_window, saturated, shifted
-from memories.recall.loading import SPEAKERS
 
 # Fitted by benchmarks/fit_ranking.py, and shared by both languages.
 WEIGHTS = {
-    "meaning": 2.37,
-    "words": 0.70,
-    "meaning_of_long_cue": 0.55,
-    "words_of_long_cue": -0.37,
-    "personal": 0.40,
-    "dated_when": 1.42,
-    "happened_then": 2.84,
-    "line_meaning": 1.94,
-    "question_meaning": 1.73,
-    "nearby_meaning": 4.97,
-    "nearby_words": 0.83,
-    "window_words": 0.76,
-    "next_words": -0.48,
-    "conversation_meaning": 1.29,
-    "conversation_words": 1.07,
-    "named_speaker": 2.56,
-    "implied_speaker": 1.00,
-    "said_then": 1.28,
-    "opening": 0.85,
-    "asks": -0.34,
+    "meaning": 2.90,
+    "meaning_of_long_cue": -0.55,
+    "meaning_in_young_bond": 3.67,
+    "line_meaning": 2.02,
+    "question_meaning": 1.85,
+    "nearby_meaning": 4.50,
+    "conversation_meaning": 2.12,
+    "words": 0.60,
+    "words_of_long_cue": -0.27,
+    "nearby_words": 0.72,
+    "window_words": 0.85,
+    "next_words": -0.57,
+    "conversation_words": 0.63,
+    "followed_words": 3.93,
+    "named_speaker": 2.42,
+    "wrong_teller": -2.74,
+    "kind_sought": 1.42,
+    "caution": 2.43,
+    "happened_then": 3.22,
+    "said_then": 1.57,
+    "dated_when": 1.38,
+    "personal": 0.44,
+    "opening": 0.74,
+    "asks": -0.37,
 }
 
 # A young bond counts as having this many more lines, so that a word in one of its three lines is still rare.
 UNSEEN_LINES = 30
+# With fewer lines than this, little is alike by chance, so likeness says more.
+GROWN_LINES = 300
 MOST_TERMS = 32
 # A cue with more terms than this is a speech, whose drift says more than its single words.
 USUAL_TERMS = 8
@@ -56,39 +61,25 @@ class Signals:
     of_excerpts: dict[str, np.ndarray]
     # By place in the index's layout.
     of_lines: dict[str, np.ndarray]
-    # How well each excerpt matches in itself, whatever else the bond holds.
-    strength: np.ndarray
-
-    def relevance(self, index: Index) -> np.ndarray:
-        return _weighed(self.of_excerpts) + _weighed(self.of_lines)[index.layout.of_excerpt]
-
-
-@dataclass(frozen=True)
-class Match:
-    """Some signals, summed, for each excerpt."""
-
+    # The rest are by excerpt. Strength is how well it matches in itself, whatever else the bond holds.
     relevance: np.ndarray
     strength: np.ndarray
+    # The share of the cue's terms, by rarity, that it has; and the share that no line of the bond has.
+    coverage: np.ndarray
+    unknown: float
 
-
-def match_surface(index: Index, surface: Surface) -> Match | None:
-    """None if the bond has nothing to match."""
-    if not len(index.excerpts):
-        return None
-    signals = surface_signals(index, surface)
-    return Match(signals.relevance(index), signals.strength)
-
-
-def add_meaning(surface: Match, index: Index, cue: Cue) -> Match:
-    signals = meaning_signals(index, cue)
-    return Match(surface.relevance + signals.relevance(index), surface.strength + signals.strength)
+    def at(self, name: str, excerpts: Rows, index: Index) -> np.ndarray:
+        if name in self.of_lines:
+            return self.of_lines[name][index.layout.of_excerpt[excerpts]]
+        return self.of_excerpts[name][excerpts] if name in self.of_excerpts else np.zeros(len(excerpts), np.float32)
 
 
 def surface_signals(index: Index, cue: Surface) -> Signals:
+    """Those that need no model. The index must have excerpts."""
     excerpts, layout = index.excerpts, index.layout
-    line_words, rarity = _line_words(index, cue.terms)
+    line_words, rarity = _line_words(index, cue.terms, _own_places(index, cue))
     held = _held(index.excerpt_terms, cue.terms, rarity.weights, len(excerpts))
-    then = _happened_then(excerpts, cue)
+    then, coverage = _happened_then(excerpts, cue), held / rarity.total
     of_excerpts = {
         "words": held / rarity.scale,
         "words_of_long_cue": _wordiness(cue) / rarity.scale * held,
@@ -98,13 +89,40 @@ def surface_signals(index: Index, cue: Surface) -> Signals:
     if cue.asks_when:
         of_excerpts["dated_when"] = excerpts["is_dated"]
     of_lines = {"opening": layout.opening, "asks": layout.asks} | line_words | _said_then(index, cue)
-    return Signals(of_excerpts, of_lines, WORDS_IN_STRENGTH * held / rarity.total + DATE_IN_STRENGTH * then)
+    if cue.follows and line_words:
+        of_lines["followed_words"] = line_words["nearby_words"]
+    relevance = _weighed(of_excerpts) + _weighed(of_lines)[layout.of_excerpt]
+    strength = WORDS_IN_STRENGTH * coverage + DATE_IN_STRENGTH * then
+    return Signals(of_excerpts, of_lines, relevance, strength, coverage, rarity.unknown)
 
 
-def meaning_signals(index: Index, cue: Cue) -> Signals:
+def with_meaning(surface: Signals, index: Index, cue: Cue) -> Signals:
     meaning = index.excerpt_vectors @ cue.vector
-    of_excerpts = {"meaning": meaning, "meaning_of_long_cue": _wordiness(cue) * meaning}
-    return Signals(of_excerpts, _line_meaning(index, cue, meaning) | _speaker(index, cue), meaning)
+    youth = min(max(log(GROWN_LINES / len(index.lines)) / 2, 0), 1)
+    wrong_teller = cue.wrong_teller.take(index.speakers)
+    of_excerpts = {
+        "meaning": meaning,
+        "meaning_of_long_cue": _wordiness(cue) * meaning,
+        "meaning_in_young_bond": youth * meaning,
+        "kind_sought": np.sqrt(sought(index.kinds, cue.gist) * (1 - wrong_teller)),
+        "caution": cue.proposes * index.is_caution,
+        **({"named_speaker": 1 - wrong_teller} if cue.named else {"wrong_teller": wrong_teller}),
+    }
+    of_lines = _line_meaning(index, cue, meaning)
+    return Signals(
+        surface.of_excerpts | of_excerpts,
+        surface.of_lines | of_lines,
+        surface.relevance + _weighed(of_excerpts) + _weighed(of_lines)[index.layout.of_excerpt],
+        surface.strength + meaning,
+        surface.coverage,
+        surface.unknown,
+    )
+
+
+def _own_places(index: Index, cue: Surface) -> list[int]:
+    """They match because they are the cue, which says nothing for the lines around them."""
+    lines = (index.lines["id"] == turn.pk for turn in cue.own_turns)
+    return [place for line in lines for place in index.layout.of_line[line].tolist()]
 
 
 def _wordiness(cue: Surface) -> float:
@@ -122,9 +140,10 @@ class _Rarity:
     # Of all the terms; and the length of those that the bond has, which puts long and short cues on one scale.
     total: float
     scale: float
+    unknown: float
 
 
-def _line_words(index: Index, terms: Terms) -> tuple[dict[str, np.ndarray], _Rarity]:
+def _line_words(index: Index, terms: Terms, muted: list[int]) -> tuple[dict[str, np.ndarray], _Rarity]:
     layout = index.layout
     rows, columns = index.line_terms.find(terms.ids)
     pairs, repeats = np.unique(columns * layout.size + layout.of_line[rows], return_counts=True)
@@ -134,7 +153,8 @@ def _line_words(index: Index, terms: Terms) -> tuple[dict[str, np.ndarray], _Rar
     (kept,) = lines_with.nonzero()
     if len(kept) > MOST_TERMS:
         kept = kept[(-weights[kept]).argsort(kind="stable")[:MOST_TERMS]]
-    rarity = _Rarity(weights, max(float(weights.sum()), 1e-6), max(hypot(*weights[kept].tolist()), 1.0))
+    unknown = float(terms.weights @ (lines_with == 0)) / max(float(terms.weights.sum()), 1e-6)
+    rarity = _Rarity(weights, max(float(weights.sum()), 1e-6), max(hypot(*weights[kept].tolist()), 1.0), unknown)
     if not len(kept):
         return {}, rarity
 
@@ -142,6 +162,7 @@ def _line_words(index: Index, terms: Terms) -> tuple[dict[str, np.ndarray], _Rar
     row_of[kept] = np.arange(len(kept))
     counts = np.zeros((len(kept) + 1, layout.size), np.float32)
     counts[row_of[columns], places] = repeats
+    counts[:, muted] = 0
     counts, share = counts[:-1], weights[kept] / rarity.scale
 
     own = share @ saturated(counts, layout.line_damping)
@@ -162,6 +183,8 @@ def _line_meaning(index: Index, cue: Cue, meaning: np.ndarray) -> dict[str, np.n
     asked = np.zeros(layout.size, np.float32)
     if len(layout.of_question):
         asked[layout.of_question] = np.maximum(index.question_vectors @ cue.vector, 0)
+    if muted := _own_places(index, cue):
+        line[muted] = asked[muted] = 0
     best = np.maximum(line, asked)
     return {
         "line_meaning": line,
@@ -202,15 +225,6 @@ def _said_then(index: Index, cue: Surface) -> dict[str, np.ndarray]:
         [np.maximum((said - last) / DAYS_AFTER, (first - said) / DAYS_BEFORE) for said, first, last in spans], 0
     )
     return {"said_then": index.layout.spread(np.exp(-np.clip(away, 0, 20)))}
-
-
-def _speaker(index: Index, cue: Cue) -> dict[str, np.ndarray]:
-    if cue.whose is None:
-        return {}
-    # The narrator may tell of either.
-    other = Speaker.CHARACTER if cue.whose == Speaker.PLAYER else Speaker.PLAYER
-    fits = index.lines["speaker"] != SPEAKERS.index(other)
-    return {"named_speaker" if cue.names_whose else "implied_speaker": index.layout.spread(fits)}
 
 
 def _idf(having: np.ndarray, among: int) -> np.ndarray:

@@ -16,7 +16,7 @@ from memories.models import Bond, Excerpt, Memory, Tally, Turn
 from memories.readers import builtin
 from memories.readers import llm as llm_reader
 from memories.readers.proposals import Cast, KnownFact, Line, Passage, Reading
-from memories.recall.bearing import CAUTIONS
+from memories.recall.kinds import CAUTIONS
 from memories.tally import tally
 
 logger = logging.getLogger(__name__)

@@ -1,0 +1,78 @@
+"""The chance that a ranked memory is the thing to say. The best match is often not: nothing may fit."""
+
+from math import log
+
+import numpy as np
+
+from language.judge.heads import sigmoid
+from language.labels import Intent
+from memories.models import Memory
+from memories.recall.arrays import Rows
+from memories.recall.cue import Cue
+from memories.recall.index import Index
+from memories.recall.loading import STATUSES
+from memories.recall.signals import Signals
+
+# When the player asks, and when not. Fitted by benchmarks/fit_saying.py, and shared by both languages.
+WEIGHTS = {
+    "share": (1.14, 0.47),
+    "log_share": (0.43, 0.24),
+    "lead": (0.23, 0.31),
+    "coverage": (-1.26, 1.82),
+    "closeness": (3.36, 4.07),
+    "nearby_words": (0.47, 1.18),
+    "kind_sought": (2.21, 1.44),
+    "happened_then": (1.57, 1.80),
+    "has_slot": (0.26, 0.79),
+    "former": (0.86, 0.95),
+    "unknown_words": (-0.28, -0.48),
+    "length": (-0.28, -0.28),
+    "follows": (1.32, 0.56),
+    "seeks_nothing": (-1.02, -1.05),
+    "about_her": (1.22, 1.31),
+    "small_talk": (-4.04, -6.37),
+    "constant": (-2.02, -2.81),
+}
+
+# A memory competes with this many of the best, and with saying nothing, which has this relevance.
+RIVALS = 5
+SILENCE = 4.0
+
+_SIGNALS = ("nearby_words", "kind_sought", "happened_then")
+_OUTDATED = STATUSES.index(Memory.Status.OUTDATED)
+_WEIGHTS = np.array(list(WEIGHTS.values()), np.float32).T
+
+
+def evidence_for(
+    excerpts: Rows, relevance: np.ndarray, among: np.ndarray, signals: Signals, index: Index, cue: Cue
+) -> np.ndarray:
+    """Of some memories, given by their best excerpts and their relevance. `among` has that of all that may come up."""
+    rivals = np.append(among, np.full(RIVALS, SILENCE - 1, np.float32))
+    rivals.partition(-RIVALS)
+    log_share = relevance - np.logaddexp.reduce(rivals[-RIVALS:], initial=SILENCE)
+    memories, intents = index.memories[index.memory_of[excerpts]], cue.gist.intents
+    evidence = {
+        "share": np.exp(log_share),
+        "log_share": log_share,
+        "lead": relevance - rivals[-RIVALS],
+        "closeness": np.maximum(*(signals.at(name, excerpts, index) for name in ("meaning", "line_meaning"))),
+        "coverage": signals.coverage[excerpts],
+        **{name: signals.at(name, excerpts, index) for name in _SIGNALS},
+        "has_slot": memories["slot"] >= 0,
+        "former": (memories["status"] == _OUTDATED) * (1 if cue.asks_former else -1),
+        "unknown_words": signals.unknown,
+        "length": log(1 + len(cue.terms.ids)),
+        "follows": cue.follows,
+        "seeks_nothing": cue.gist.tellers[None],
+        "about_her": intents[Intent.PERSONAL] + intents[Intent.IDENTITY],
+        "small_talk": intents[Intent.SMALL_TALK],
+        "constant": 1,
+    }
+    matrix = np.empty((len(WEIGHTS), len(excerpts)), np.float32)
+    for row, name in enumerate(WEIGHTS):
+        matrix[row] = evidence[name]
+    return matrix
+
+
+def fitness(evidence: np.ndarray, cue: Cue) -> np.ndarray:
+    return sigmoid(_WEIGHTS[0 if cue.is_question else 1] @ evidence)
