@@ -90,6 +90,11 @@ class AskExample:
     text: str
 
 
+class PainExample(NamedTuple):
+    hurts: bool
+    text: str
+
+
 class CueExample(NamedTuple):
     memory: str
     cue: str
@@ -102,6 +107,7 @@ class Examples:
     pairs: list[PairExample]
     intents: list[IntentExample]
     asks: list[AskExample]
+    pains: list[PainExample]
     # By life.
     cues: list[list[CueExample]]
 
@@ -116,13 +122,14 @@ class Examples:
             [example for example in self.pairs if chosen(example.earlier.text)],
             [example for example in self.intents if chosen(example.text)],
             [example for example in self.asks if chosen(example.text)],
+            [example for example in self.pains if chosen(example.text)],
             [life for life in self.cues if chosen(life[0].memory)],
         )
 
 
 def load() -> Examples:
     return Examples(
-        _read("lines", _line), _read("updates", _pair), _read("intents", _intent), _read("asks", _ask), _lives()
+        _read("lines", _line), _read("updates", _pair), _read("intents", _intent), _read("asks", _ask), _read("pains", _pain), _lives()
     )
 
 
@@ -198,6 +205,11 @@ def _ask(row: str) -> AskExample:
     intent, teller, kinds, text = row.split("|", 3)
     known = tuple(KINDS[KINDS.index(kind)] for kind in kinds.split("+") if kind != "-")
     return AskExample(Intent(intent), TELLERS[TELLERS.index(None if teller == "-" else teller)], known, text)
+
+
+def _pain(row: str) -> PainExample:
+    label, text = row.split("|")
+    return PainExample(bool(("-", "painful").index(label)), text)
 
 
 def _topics(field: str) -> tuple[Topic, ...]:

@@ -1,4 +1,4 @@
-"""Fit the three small networks: `gist`, and the third opinions on lines and on pairs."""
+"""Fit the small networks: `gist`, `pain`, and the third opinions on lines and on pairs."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -12,13 +12,15 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from language.clauses import sentences
 from language.embedder import Embeddings
 from language.judge import heads
 from language.judge.glance import COLUMNS, INTENTS, KINDS, TELLERS
 from language.judge.network import BUCKETS, grams
+from language.judge.pain import pain_inputs
 from language.judge.pairs import pair_inputs
 from language.judge.subjects import listed
-from language.labels import Act, Intent, Topic
+from language.labels import Act, Feeling, Intent, Topic
 from language.vectors import Vectors
 from training.examples import AskExample, Examples, Labels, LineExample, unmark
 from training.fit_encoder import judgement_loss
@@ -33,6 +35,7 @@ VECTOR_SCALE = 8
 # Lines outnumber the intents, and show only two of them.
 LINE_WEIGHT = 0.12
 ASK_WEIGHT, ASK_REPEATS = 0.5, 2
+PAIN_REPEATS = 2
 REFRAMED = 0.15
 PAIR_VARIATIONS = 3
 _TELLING = (Act.FACT, Act.EVENT)
@@ -145,6 +148,31 @@ def fit_pair(examples: Examples, embeddings: Embeddings, target: Path, chance: r
     net = Network(len(vectors[0]), 96, len(heads.RELATIONS))
     net.fit(np.array(vectors), features, lambda out, batch: functional.cross_entropy(out, targets[batch]), passes=4)
     net.save(target)
+
+
+def fit_pain(examples: Examples, embeddings: Embeddings, target: Path) -> None:
+    rows = [(example.text, example.hurts, 1.0) for example in examples.pains] * PAIN_REPEATS
+    rows += [(e.line.text, *_pain_of(e.labels)) for e in examples.lines if e.labels and not e.before]
+    texts, hurts, weights = zip(*(row for row in rows if row[2]), strict=True)
+    parts = [[text[start:end] for start, end in sentences(text)] or [text] for text in texts]
+    embeddings.of([part for own in parts for part in own])
+    vectors, features = zip(*(pain_inputs(own, embeddings) for own in parts), strict=True)
+    targets, worth = torch.tensor(hurts).float(), torch.tensor(weights)
+
+    def loss(outputs: Tensor, batch: Tensor) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(outputs[:, 0], targets[batch], worth[batch])
+
+    net = Network(embeddings.embedder.dimensions, 96, 1)
+    net.fit(np.array(vectors), features, loss, passes=5)
+    net.save(target)
+
+
+def _pain_of(labels: Labels) -> tuple[bool, float]:
+    """With the weight that it deserves. A line's labels leave other grave things in doubt."""
+    if labels.feeling is Feeling.GRIEF:
+        return True, 1.0
+    is_grave = labels.importance >= 6 and labels.feeling not in (Feeling.JOY, Feeling.PRIDE, Feeling.LOVE)
+    return False, 0.0 if is_grave and (labels.feeling or Topic.DEATH in labels.topics) else 3 * LINE_WEIGHT
 
 
 def _topic_words() -> dict[str, tuple[Topic, ...]]:

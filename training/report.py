@@ -5,12 +5,14 @@ from statistics import fmean
 
 import numpy as np
 
+from language.clauses import sentences
 from language.embedder import Embeddings
 from language.judge import gist, touches_topics, toward_answers
 from language.judge.glance import KINDS
 from language.judge.heads import Relation, Standing
 from language.judge.lines import judge_carefully
 from language.judge.model import Models
+from language.judge.pain import pain
 from language.judge.pairs import Side, relate
 from language.judge.statements import statements
 from language.labels import HOSTILE_DEEDS, Deed, Intent, Topic
@@ -23,7 +25,7 @@ Tally = dict[str, list[float]]
 
 
 def report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
-    parts = (_gist_report, _line_report, _pair_report, _cue_report, _blocking_report)
+    parts = (_gist_report, _line_report, _pair_report, _pain_report, _cue_report, _blocking_report)
     return {name: figure for part in parts for name, figure in part(examples, embeddings, models).items()}
 
 
@@ -82,6 +84,14 @@ def _pair_report(examples: Examples, embeddings: Embeddings, models: Models) -> 
         found = max(chances, key=chances.__getitem__)
         for relation, name in ((Relation.REPLACES, "replaced"), (Relation.SAME, "repeated")):
             seen[name if pair.relation is relation else f"wrongly_{name}"].append(found is relation)
+    return _means(seen)
+
+
+def _pain_report(examples: Examples, embeddings: Embeddings, models: Models) -> dict[str, float]:
+    seen: Tally = defaultdict(list)
+    for hurts, text in examples.pains:
+        chance = pain([text[start:end] for start, end in sentences(text)], embeddings, models)
+        seen["pain_found" if hurts else "taken_for_pain"].append(chance >= 0.5)
     return _means(seen)
 
 

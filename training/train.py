@@ -15,10 +15,10 @@ from language.judge.model import WEIGHTS, Models
 from training import examples
 from training.fit_cues import fit_cues
 from training.fit_encoder import RECIPES, fit_encoder
-from training.fit_networks import fit_gist, fit_line, fit_pair
+from training.fit_networks import fit_gist, fit_line, fit_pain, fit_pair
 from training.report import report
 
-PARTS = ("gist", "line", "pair", "cue", *RECIPES)
+PARTS = ("gist", "line", "pair", "pain", "cue", *RECIPES)
 
 
 def main() -> None:
@@ -38,6 +38,7 @@ def main() -> None:
         "gist": lambda target, _: fit_gist(taught, embeddings, target),
         "line": lambda target, chance: fit_line(taught, embeddings, target, chance),
         "pair": lambda target, chance: fit_pair(taught, embeddings, target, chance),
+        "pain": lambda target, _: fit_pain(taught, embeddings, target),
         "cue": lambda target, chance: fit_cues(taught, embeddings, target, chance),
     }
     for name, recipe in RECIPES.items():

@@ -48,6 +48,10 @@ class Models:
         return Network(self.path("pair"))
 
     @cached_property
+    def pain(self) -> Network:
+        return Network(self.path("pain"))
+
+    @cached_property
     def cue(self) -> Vectors:
         return load_file(self.path("cue"))["turn"].astype(np.float32)
 

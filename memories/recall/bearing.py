@@ -5,7 +5,7 @@ import numpy as np
 from memories.models import Memory
 from memories.recall.cue import Cue
 from memories.recall.kinds import is_caution
-from memories.recall.loading import STATUSES, TOPIC_BITS
+from memories.recall.loading import STATUSES
 
 # Without a topic in common, this much of a match will do: the fear of heights, when it is climbing.
 NEAR_STRENGTH = 0.35
@@ -15,10 +15,9 @@ LIKELY_PROPOSAL = 0.5
 def bearing(memories: np.ndarray, cue: Cue, strength: np.ndarray) -> np.ndarray:
     if cue.proposes < LIKELY_PROPOSAL:
         return np.zeros(len(memories), bool)
-    proposed = sum(TOPIC_BITS[topic] for topic in cue.proposed)
     current = memories["about_player"] & (memories["status"] == STATUSES.index(Memory.Status.ACTIVE))
     return (
         current
         & is_caution(memories)
-        & ((memories["topics"] & proposed > 0) | (strength >= NEAR_STRENGTH))
+        & ((memories["topics"] & cue.topics > 0) | (strength >= NEAR_STRENGTH))
     )

@@ -16,7 +16,7 @@ from language.script import HAN, folded
 from language.terms import TermIds, search_terms, term_ids
 from language.vectors import Vector, unit
 from memories.models import Bond, Speaker, Turn
-from memories.recall.loading import SPEAKERS
+from memories.recall.loading import SPEAKERS, TOPIC_BITS
 from memories.wording import has_sign, sign
 
 # A follow-up leans on this many turns before it, each counting this much of the one after.
@@ -63,9 +63,10 @@ class Surface:
     sounds_like_question: bool
     sounds_hungry: bool
     asks_when: bool
-    # It is in the past tense; or it plainly asks how things used to be.
+    # It is in the past tense; or it plainly asks how things used to be, or are now.
     looks_back: bool
     asks_former: bool
+    asks_present: bool
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,10 @@ class Cue(Surface):
     is_question: bool
     # By place in `SPEAKERS`, the chance that the line asks for the other speaker's words.
     wrong_teller: np.ndarray
-    # The chance that it suggests doing something now; and on these topics.
+    # The chance that it suggests doing something now.
     proposes: float
-    proposed: set[Topic]
+    # Its likely topics, as `TOPIC_BITS`.
+    topics: int
 
 
 def embedded_part(bond: Bond, text: str) -> str:
@@ -109,6 +111,7 @@ def read_surface(bond: Bond, text: str, recent: list[Turn], *, at: datetime, day
         asks_when=has_sign("when", plain),
         looks_back=bool(periods) or asks_former or has_sign("past", plain),
         asks_former=asks_former,
+        asks_present=not asks_former and has_sign("present", plain),
     )
 
 
@@ -140,7 +143,7 @@ def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Emb
         # The narrator may tell of either.
         wrong_teller=np.array([tellers.get(_OTHER.get(speaker, ""), 0) for speaker in SPEAKERS], np.float32),
         proposes=1.0 if hungry else sense.intents[Intent.PROPOSAL],
-        proposed=likely_topics(sense) | ({Topic.FOOD} if hungry else set()),
+        topics=sum(TOPIC_BITS[topic] for topic in likely_topics(sense) | ({Topic.FOOD} if hungry else set())),
     )
 
 

@@ -15,30 +15,32 @@ from memories.recall.signals import Signals
 
 # When the player asks, and when not. Fitted by benchmarks/fit_saying.py, and shared by both languages.
 WEIGHTS = {
-    "share": (1.14, 0.47),
-    "log_share": (0.43, 0.24),
-    "lead": (0.23, 0.31),
-    "coverage": (-1.26, 1.82),
-    "closeness": (3.36, 4.07),
-    "nearby_words": (0.47, 1.18),
-    "kind_sought": (2.21, 1.44),
-    "happened_then": (1.57, 1.80),
-    "has_slot": (0.26, 0.79),
-    "former": (0.86, 0.95),
-    "unknown_words": (-0.28, -0.48),
-    "length": (-0.28, -0.28),
-    "follows": (1.32, 0.56),
-    "seeks_nothing": (-1.02, -1.05),
-    "about_her": (1.22, 1.31),
-    "small_talk": (-4.04, -6.37),
-    "constant": (-2.02, -2.81),
+    "share": (1.12, 0.66),
+    "log_share": (0.45, 0.22),
+    "lead": (0.23, 0.29),
+    "coverage": (-1.25, 1.83),
+    "closeness": (3.24, 4.21),
+    "nearby_words": (0.49, 1.24),
+    "kind_sought": (2.17, 1.28),
+    "happened_then": (1.61, 1.88),
+    "as_of": (2.56, 0.29),
+    "same_topic": (0.37, 0.26),
+    "has_slot": (0.17, 0.84),
+    "former": (0.36, 0.86),
+    "unknown_words": (-0.25, -0.38),
+    "length": (-0.29, -0.29),
+    "follows": (1.36, -0.19),
+    "seeks_nothing": (-1.00, -1.05),
+    "about_her": (1.19, 1.16),
+    "small_talk": (-3.90, -7.10),
+    "constant": (-2.02, -3.02),
 }
 
 # A memory competes with this many of the best, and with saying nothing, which has this relevance.
 RIVALS = 5
 SILENCE = 4.0
 
-_SIGNALS = ("nearby_words", "kind_sought", "happened_then")
+_SIGNALS = ("nearby_words", "kind_sought", "happened_then", "as_of")
 _OUTDATED = STATUSES.index(Memory.Status.OUTDATED)
 _WEIGHTS = np.array(list(WEIGHTS.values()), np.float32).T
 
@@ -58,6 +60,7 @@ def evidence_for(
         "closeness": np.maximum(*(signals.at(name, excerpts, index) for name in ("meaning", "line_meaning"))),
         "coverage": signals.coverage[excerpts],
         **{name: signals.at(name, excerpts, index) for name in _SIGNALS},
+        "same_topic": memories["topics"] & cue.topics > 0,
         "has_slot": memories["slot"] >= 0,
         "former": (memories["status"] == _OUTDATED) * (1 if cue.asks_former else -1),
         "unknown_words": signals.unknown,

@@ -16,6 +16,8 @@ SAY_WHEN_ASKED = 0.3
 SAY_UNASKED = 0.35
 SAY_PAINFUL = 0.5
 CLOSE_STRENGTH = 0.45
+# The strength that settles a vague line. "The other day" alone gives some, as a date and as words.
+SETTLES_VAGUE, SURELY_VAGUE, MORE_IF_SURELY_VAGUE = 0.45, 0.8, 0.3
 MOST_SAID_UNASKED = 2
 GRAVE_IMPORTANCE = 6
 JUST_MENTIONED = timedelta(hours=6)
@@ -86,7 +88,8 @@ def fetch(ranked: list[Ranked]) -> list[Found]:
 
 def is_vague(found: list[Found], cue: Cue) -> bool:
     """It sounds like "that thing the other day", and nothing else in it settles which."""
-    unsettled = all(item.ranked.explanation.strength < CLOSE_STRENGTH for item in found)
+    settles = SETTLES_VAGUE + (cue.gist.intents[Intent.VAGUE] >= SURELY_VAGUE) * MORE_IF_SURELY_VAGUE
+    unsettled = all(item.ranked.explanation.strength < settles for item in found)
     return cue.gist.intent == Intent.VAGUE and not cue.follows and unsettled
 
 

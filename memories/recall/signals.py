@@ -14,30 +14,31 @@ from memories.recall.layout import over_window, saturated, shifted
 
 # Fitted by benchmarks/fit_ranking.py, and shared by both languages.
 WEIGHTS = {
-    "meaning": 2.90,
-    "meaning_of_long_cue": -0.55,
-    "meaning_in_young_bond": 3.67,
-    "line_meaning": 2.02,
-    "question_meaning": 1.85,
-    "nearby_meaning": 4.50,
-    "conversation_meaning": 2.12,
+    "meaning": 2.89,
+    "meaning_of_long_cue": -0.48,
+    "meaning_in_young_bond": 3.57,
+    "line_meaning": 2.06,
+    "question_meaning": 1.82,
+    "nearby_meaning": 4.49,
+    "conversation_meaning": 2.24,
     "words": 0.60,
-    "words_of_long_cue": -0.27,
-    "nearby_words": 0.72,
-    "window_words": 0.85,
-    "next_words": -0.57,
-    "conversation_words": 0.63,
-    "followed_words": 3.93,
-    "named_speaker": 2.42,
-    "wrong_teller": -2.74,
-    "kind_sought": 1.42,
-    "caution": 2.43,
-    "happened_then": 3.22,
+    "words_of_long_cue": -0.26,
+    "nearby_words": 0.74,
+    "window_words": 0.83,
+    "next_words": -0.59,
+    "conversation_words": 0.64,
+    "followed_words": 3.96,
+    "named_speaker": 2.47,
+    "wrong_teller": -2.95,
+    "kind_sought": 1.43,
+    "caution": 2.45,
+    "happened_then": 3.26,
     "said_then": 1.57,
-    "dated_when": 1.38,
-    "personal": 0.44,
+    "dated_when": 1.40,
+    "as_of": 2.77,
+    "personal": 0.45,
     "opening": 0.74,
-    "asks": -0.37,
+    "asks": -0.36,
 }
 
 # A young bond counts as having this many more lines, so that a word in one of its three lines is still rare.
@@ -88,6 +89,10 @@ def surface_signals(index: Index, cue: Surface) -> Signals:
     }
     if cue.asks_when:
         of_excerpts["dated_when"] = excerpts["is_dated"]
+    if cue.asks_present or cue.asks_former:
+        times = index.lines["at"][index.line_of]
+        lateness = (times - times.min()) / max(np.ptp(times), 1) - 0.5
+        of_excerpts["as_of"] = lateness if cue.asks_present else -lateness
     of_lines = {"opening": layout.opening, "asks": layout.asks} | line_words | _said_then(index, cue)
     if cue.follows and line_words:
         of_lines["followed_words"] = line_words["nearby_words"]

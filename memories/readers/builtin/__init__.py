@@ -18,6 +18,7 @@ from memories.readers.builtin.judging import judged_as_ready
 from memories.readers.builtin.ledger import Ledger
 from memories.readers.builtin.narration import read_narration
 from memories.readers.builtin.pieces import SURE_IN_LONG_TURN, Piece
+from memories.readers.builtin.tact import with_tact
 from memories.readers.builtin.telling import VOWS, Teller
 from memories.readers.builtin.updates import settle
 from memories.readers.proposals import Line, Passage, Proposal, Reading
@@ -71,7 +72,8 @@ def read(passage: Passage, for_search: Embeddings) -> list[Reading]:
     spoken = [said for said in heard if said.teller.line.speaker != "narrator"]
     for_search.start([piece for said in spoken for piece in said.teller.line.pieces(said.proposals)])
     ledger = Ledger(passage.facts, embeddings)
-    return [_read_heard(said, ledger) for said in heard]
+    readings = [_read_heard(said, ledger) for said in heard]
+    return [with_tact(*told, embeddings) for told in zip(passage.lines, readings, strict=True)]
 
 
 def _hear(teller: Teller, judged: Judged, before: list[Line], embeddings: Embeddings) -> _Heard:

@@ -13,6 +13,7 @@ from language.judge.statements import Statement, statements
 from language.labels import Act
 from language.script import language_of
 from language.terms import search_terms
+from memories.readers.builtin.seams import at_seams
 
 # A long turn offers many chances to be wrong, and gets no careful reading, so it needs more confidence than a remark.
 # So do the character's lines.
@@ -71,7 +72,7 @@ def stated_pieces(line: Judged, *, by_player: bool) -> list[Piece]:
         if confidence >= max(_confidence_needed(line, statement), 0 if by_player else SURE_IN_LONG_TURN):
             found.append(replace(statement, confidence=confidence))
     spans = line.clauses if found else []
-    found = _distinct(found, spans)
+    found = at_seams(line.text, _distinct(found, spans), spans)
     pieces: list[Piece] = []
     for statement, following in zip(found, [*found[1:], None], strict=False):
         touched = [span for span in spans if span[0] < statement.end and span[1] > statement.start]
