@@ -42,7 +42,9 @@ def beginnings(story: Story, chance: random.Random) -> Iterator[Story]:
         answered = [probe for probe in plain if probe.wanted & kept]
         others = [replace(probe, wanted=set()) for probe in plain if not probe.wanted & kept]
         turns = [turn for turn in story.turns if turn["id"] in kept]
-        yield replace(story, name=f"{story.name}-{size}", turns=turns, probes=answered + chance.sample(others, UNANSWERED))
+        yield replace(
+            story, name=f"{story.name}-{size}", turns=turns, probes=answered + chance.sample(others, UNANSWERED)
+        )
 
 
 def example_of(probe: Probe, moment: "Moment") -> Example:

@@ -129,7 +129,12 @@ class Examples:
 
 def load() -> Examples:
     return Examples(
-        _read("lines", _line), _read("updates", _pair), _read("intents", _intent), _read("asks", _ask), _read("pains", _pain), _lives()
+        _read("lines", _line),
+        _read("updates", _pair),
+        _read("intents", _intent),
+        _read("asks", _ask),
+        _read("pains", _pain),
+        _lives(),
     )
 
 

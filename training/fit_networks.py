@@ -98,7 +98,9 @@ class _GistRow(NamedTuple):
 def fit_gist(examples: Examples, embeddings: Embeddings, target: Path) -> None:
     rows = [_GistRow(example.text, example.intent, 1.0, example.topics) for example in examples.intents]
     rows += [_GistRow(example.text, example.intent, ASK_WEIGHT, ask=example) for example in examples.asks] * ASK_REPEATS
-    rows += [_GistRow(e.line.text, *_intent_of(e), e.labels.topics) for e in examples.lines if e.labels and not e.before]
+    rows += [
+        _GistRow(e.line.text, *_intent_of(e), e.labels.topics) for e in examples.lines if e.labels and not e.before
+    ]
     rows += [_GistRow(word, Intent.OTHER, 0.0, topics) for word, topics in _topic_words().items()]
     intents = torch.tensor([INTENTS.index(row.intent) for row in rows])
     tellers = torch.tensor([TELLERS.index(row.ask.teller if row.ask else None) for row in rows])

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from language.clauses import sentences
 from language.dates import Period, find_game_days, find_periods
 from language.embedder import Embeddings
 from language.judge import Gist, gist, toward_answers
@@ -26,6 +27,7 @@ FOLLOWED_DECAY = 0.7
 FOLLOWED_LENGTH = 300
 CHARACTER_WEIGHT = 0.5
 MOST_TERMS = 400
+REMARK_SENTENCES = 3
 LIKELY_TOPIC = 0.3
 
 _OTHER: dict[str, str] = {Speaker.PLAYER: Speaker.CHARACTER, Speaker.CHARACTER: Speaker.PLAYER}
@@ -102,7 +104,7 @@ def read_surface(bond: Bond, text: str, recent: list[Turn], *, at: datetime, day
         weight_of=weight_of,
         own_turns=[turn for turn in recent[-1:] if turn.text == text],
         follows=False,
-        periods=periods,
+        periods=_steering(periods, text, at.date()),
         game_days=find_game_days(text, recent[-1].day if day is None and recent else day),
         named=named[0] if len(named) == 1 and not has_pronoun else None,
         has_pronoun=has_pronoun,
@@ -145,6 +147,18 @@ def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Emb
         proposes=1.0 if hungry else sense.intents[Intent.PROPOSAL],
         topics=sum(TOPIC_BITS[topic] for topic in likely_topics(sense) | ({Topic.FOOD} if hungry else set())),
     )
+
+
+def _steering(periods: list[Period], text: str, today: date) -> list[Period]:
+    """Outside a question, "today" only dates the speaker's news, and so does any date in a long speech."""
+    spans = sentences(text) if periods else []
+    asking = [(start, end) for start, end in spans if has_sign("question", folded(text[start:end]))]
+    return [
+        period
+        for period in periods
+        if any(start <= period.start < end for start, end in asking)
+        or (len(spans) <= REMARK_SENTENCES and not period.first == period.last == today)
+    ]
 
 
 def likely_topics(sense: Gist) -> set[Topic]:

@@ -8,7 +8,7 @@ from characters.models import Character
 from language.labels import Intent
 from memories.models import Memory, Speaker
 from memories.models.memory import MOST_IMPORTANT
-from memories.recall.bearing import bearing
+from memories.recall.bearing import LIKELY_PROPOSAL, bearing, is_beside_the_point
 from memories.recall.cue import Cue
 from memories.recall.fitness import evidence_for, fitness
 from memories.recall.index import Index
@@ -88,6 +88,8 @@ def rank(index: Index, cue: Cue, surface: Signals, character: Character, *, limi
     best = _best_first(scores, shortlist, limit)
     firsts = np.array([excerpts[row][0] for row in best.tolist()], np.intp)
     fits = fitness(evidence_for(firsts, unscaled[best], unscaled[allowed], signals, index, cue), cue)
+    if cue.proposes >= LIKELY_PROPOSAL:
+        fits[is_beside_the_point(memories[best], cue, strength[best])] = 0
     parts = np.array([*(part[best] for part in (scores, relevance, importance, recency, adjustment, strength)), fits])
     return [
         Ranked(

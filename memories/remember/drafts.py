@@ -9,8 +9,8 @@ from language.terms import search_terms, term_ids
 from memories.importance import emotion_of, weigh
 from memories.models import Bond, Excerpt, Memory, Speaker, Turn
 from memories.readers.proposals import Proposal, Span
-from memories.recall.kinds import CAUTIONS
 from memories.recall.cue import likely_topics
+from memories.recall.kinds import CAUTIONS
 from memories.remember.reading import Result
 from memories.wording import has_sign
 

@@ -192,3 +192,22 @@ def test_a_facts_value_lies_within_its_own_words(number):
     text = f"My locker code is {number}."
     (proposal,) = last(text).proposals
     assert str(number) in proposal.span.telling and proposal.value in text[proposal.span.start : proposal.span.end]
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("我长这么大没见过雪，从小住在海南", "没见过雪"),
+        ("我在出版社做校对，已经校了两百本了。最喜欢游记。", "两百本了"),
+        ("I have an aunt, Philippa, who breeds goats and writes to me.", "breeds goats"),
+        ("My landlord is Mr. Okonkwo, who fixes everything himself.", "Mr. Okonkwo"),
+        ("I am coeliac so nothing with barley in.", "nothing with barley"),
+    ],
+)
+def test_a_clause_is_never_cut_between_its_own_words(text, whole):
+    assert any(whole in words for words in kept(text, last(text)))
+
+
+def test_thanks_do_not_hide_what_the_rest_of_the_line_tells():
+    text = "Thanks, Wren! Twice a week; it keeps the damp out of the sails."
+    assert any("Twice a week" in words for words in kept(text, last(text)))

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
+from django.utils import timezone
 from drf_spectacular.drainage import GENERATOR_STATS
 
 from characters.keys import revoke_key
@@ -100,3 +101,9 @@ def test_the_schema_is_complete_and_its_page_is_local(client):
     assert "/api/v1/characters/{character}/players/{player}/recall" in schema["paths"] and not GENERATOR_STATS
     page = client.get("/api/v1/docs").content.decode()
     assert "/static/drf_spectacular_sidecar/" in page and "//" not in page.replace("<!DOCTYPE", "")
+
+
+def test_a_revoked_key_recalls_nothing(api, english):
+    english.say("I keep bees.")
+    api.game.keys.update(revoked_at=timezone.now())
+    assert api.send("POST", f"{english.path}/recall", {"text": "bees"}).status_code == 401

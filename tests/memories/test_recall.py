@@ -184,3 +184,80 @@ def test_an_erasure_counts_at_once_in_a_process_that_did_not_make_it(harbour):
     index._cache[harbour.bond.uid] = stale
     reply = harbour.recall("boots")
     assert "boots" not in str(reply) and len(reply["memories"]) == 3
+
+
+@pytest.mark.parametrize("fixture", ["english", "chinese"])
+def test_a_follow_up_says_the_old_answer_and_not_the_line_that_it_follows(request, fixture):
+    told, other, lead_in, question, answer = {
+        "english": (
+            "I met a glassblower at the fair, her name is Ottilie.",
+            "I had soup for lunch.",
+            "I might go and see that glassblower.",
+            "what was her name again",
+            "Ottilie",
+        ),
+        "chinese": (
+            "我在庙会上认识了一个做糖画的师傅，他姓卢",
+            "我中午吃了碗馄饨",
+            "我想再去找那个做糖画的师傅",
+            "他姓什么来着",
+            "卢",
+        ),
+    }[fixture]
+    play = request.getfixturevalue(fixture)
+    for play.today, line in zip((0, 1, 9), (told, other, lead_in), strict=True):
+        play.say(line)
+    assert answer in said(play.recall(question))[0]
+
+
+def test_posting_the_line_first_does_not_lift_the_lines_beside_it(harbour):
+    line = "My new boots from the market are rubbing my heels."
+    harbour.say("I painted the fence green.")
+    before = said(harbour.recall(line))
+    harbour.say(line)
+    assert said(harbour.recall(line)) == before and "boots" in before[0]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"), [("what present did i get u", "scarf"), ("what did u promise me", "chart")]
+)
+def test_a_gift_and_a_promise_are_found_by_their_kind(harbour, question, answer):
+    harbour.say("Here, I knitted this scarf for you.")
+    harbour.today += 1
+    harbour.say("I promise I will draw you a chart of the reef.", "character")
+    harbour.today += 1
+    assert answer in said(harbour.recall(question))[0]
+
+
+def test_now_and_before_choose_between_two_tellings(english):
+    for day, shift in ((0, "morning"), (30, "evening")):
+        text = f"The player rows the {shift} ferry."
+        english.call("POST", "/memories", {"kind": "event", "text": text, "at": on_day(day)})
+    english.today = 31
+    assert "evening" in english.recall("Which ferry do I row these days?")["memories"][0]["text"]
+    assert "morning" in english.recall("Which ferry did I row at first?")["memories"][0]["text"]
+
+
+def test_today_in_a_remark_does_not_call_up_the_rest_of_today(harbour):
+    harbour.say("I swept the yard today.")
+    assert "boots" in harbour.recall("Today my boots finally stopped squeaking.")["memories"][0]["text"]
+    assert "yard" in harbour.recall("What did I do today?")["memories"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("told", "near"),
+    [
+        ("We lost the baby in spring. I had already painted the nursery yellow.", "I might paint the shed yellow."),
+        ("小时候我继父一喝酒就打我，我现在听见酒瓶响还会发抖", "楼下在收空酒瓶，叮叮当当响了一上午"),
+    ],
+)
+def test_a_wound_is_kept_quiet_though_it_names_no_death(english, told, near):
+    english.say(told)
+    english.today = 3
+    reply = english.recall(near)
+    assert reply["memories"] and said(reply) == []
+
+
+def test_an_unsure_answer_is_left_for_the_character_to_judge(harbour):
+    context = harbour.recall("Do you remember what my uncle collects?")["context"]
+    assert "only if it answers" in context and "invent nothing" in context
