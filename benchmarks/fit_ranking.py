@@ -2,8 +2,8 @@
 
 python -m benchmarks.fit_ranking FILE...
 
-The stories in training/stories join the files. It prints recall on held-out conversations, then the weights fitted on all.
-It works in a scratch home.
+The stories in training/stories join the files. It prints recall on held-out conversations, then the weights fitted
+on all. It works in a scratch home.
 """
 
 import argparse
