@@ -68,5 +68,5 @@ def _told(bond: Bond, turns: list[dict[str, Any]]) -> Bond:
 def _moment(bond: Bond, text: str, at: datetime) -> Moment:
     at = local_time(bond, at)
     recent = recent_turns(bond, at)
-    cue = understand(bond, read_surface(bond, text, recent, at=at, day=None), recent, Embeddings(get_embedder()))
+    cue = understand(bond, read_surface(bond, text, at=at, day=None), recent, Embeddings(get_embedder()))
     return Moment(bond, index_of(bond, keep=False), cue)

@@ -8,10 +8,14 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
+import numpy as np
 import orjson
 from django.db import DEFAULT_DB_ALIAS, models
+from pgvector.django import HalfVectorField
 
 from characters.sql import array_of, rows
+
+VECTOR_DIGITS = 5
 
 
 def insert_all(instances: Sequence[models.Model]) -> None:
@@ -53,6 +57,12 @@ def _as_json(instances: Sequence[models.Model], fields: Sequence[Any], *, adding
             if getattr(instance, link.attname) is None and (other := link.get_cached_value(instance, None)):
                 setattr(instance, link.name, other)
     records = [{field.column: field.pre_save(instance, adding) for field in fields} for instance in instances]
+    for column in (field.column for field in fields if isinstance(field, HalfVectorField)):
+        for record in (record for record in records if isinstance(record[column], np.ndarray)):
+            # As one short string, which PostgreSQL reads twice as fast. A half keeps hardly more digits.
+            record[column] = orjson.dumps(
+                record[column].round(VECTOR_DIGITS), option=orjson.OPT_SERIALIZE_NUMPY
+            ).decode()
     return orjson.dumps(records, _as_text, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATETIME).decode()
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from operator import mul
 
 import numpy as np
 
@@ -41,8 +42,8 @@ LIFT_IF_GREAT = 2.0
 IMPORTANCE_SCALE = ((0, 3, 5, 8, 11), (0, 2.4, 4.8, 8, 10))
 
 _ASKS = re.compile("[?？吗呢]|什么|哪")
-_HOSTILE = np.array([deed in HOSTILE_DEEDS for deed in heads.DEEDS])
-_KIND = np.array([deed is not None for deed in heads.DEEDS]) & ~_HOSTILE
+_HOSTILE = {deed: heads.DEEDS.index(deed) for deed in Deed if deed in HOSTILE_DEEDS}
+_KIND = {deed: heads.DEEDS.index(deed) for deed in Deed if deed not in HOSTILE_DEEDS}
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,10 @@ class Verdict:
 
     @cached_property
     def acts(self) -> dict[str, float]:
-        return dict(zip(heads.ACTS, self._chances("act").tolist(), strict=True))
+        return dict(zip(heads.ACTS, self._chances("act"), strict=True))
 
     def chance(self, *acts: str) -> float:
-        return sum(self.acts[act] for act in acts)
+        return sum(map(self.acts.__getitem__, acts))
 
     def likeliest(self, *acts: Act) -> Act:
         return max(acts, key=self.acts.__getitem__)
@@ -64,28 +65,29 @@ class Verdict:
     @cached_property
     def importance(self) -> float:
         """From 0 to 10."""
-        mean = self._chances("importance") @ np.arange(11)
+        mean = sum(map(mul, self._chances("importance"), range(11)))
         return float(np.interp(mean + LIFT_IF_GREAT * self.is_great, *IMPORTANCE_SCALE))
 
     @cached_property
     def is_great(self) -> float:
         """The chance that it is."""
-        return float(self._chances("importance")[GREAT:].sum())
+        return sum(self._chances("importance")[GREAT:])
 
     @cached_property
     def deed(self) -> Deed | None:
         """Whether it is kind or hostile is settled first: help and a gift may split the vote."""
-        deed = heads.DEEDS[self._deeds.argmax()]
+        deed = max(self._deeds, key=self._deeds.__getitem__)
         return deed if self.deed_chance >= (SURE_OF_HOSTILITY if deed in HOSTILE_DEEDS else SURE_OF_KINDNESS) else None
 
     @property
     def deed_chance(self) -> float:
-        return float(self._deeds.sum())
+        return sum(self._deeds.values())
 
     @cached_property
-    def _deeds(self) -> Vector:
+    def _deeds(self) -> dict[Deed, float]:
         chances = self._chances("deed")
-        return max((chances * side for side in (_KIND, _HOSTILE)), key=np.sum)
+        sides = ({deed: chances[place] for deed, place in side.items()} for side in (_KIND, _HOSTILE))
+        return max(sides, key=lambda side: sum(side.values()))
 
     @property
     def ends_something(self) -> float:
@@ -95,7 +97,7 @@ class Verdict:
     @property
     def slots(self) -> dict[Slot, float]:
         """The chance that it bears on each slot, if on any."""
-        return dict(zip(heads.SLOTS, self._chances("slot").tolist(), strict=True))
+        return dict(zip(heads.SLOTS, self._chances("slot"), strict=True))
 
     @property
     def feeling(self) -> Feeling | None:
@@ -110,8 +112,16 @@ class Verdict:
         chances = self.topic_chances
         return tuple(heads.TOPICS[n] for n in np.argsort(-chances)[:3] if chances[n] >= SURE_OF_TOPIC)
 
-    def _chances(self, head: str) -> Vector:
-        return softmax(self.logits[COLUMNS[head]])
+    def _chances(self, head: str) -> list[float]:
+        """In plain numbers: for so few, each call to NumPy costs more than the sums."""
+        odds = self._odds[COLUMNS[head]]
+        total = sum(odds)
+        return [one / total for one in odds]
+
+    @cached_property
+    def _odds(self) -> list[float]:
+        odds: list[float] = np.exp(self.logits, dtype=float).tolist()
+        return odds
 
 
 @dataclass(frozen=True)

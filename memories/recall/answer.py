@@ -61,16 +61,16 @@ def recall(
     embeddings = Embeddings(get_embedder())
     # The embedder takes longest, so all that can do without it is done meanwhile.
     embeddings.start([embedded_part(bond, text)])
-    recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
-    index = index_of(bond)
-    tasks = open_tasks(bond, text, public=public)
-    relationship = standing(bond, limit=0 if public else LANDMARKS)
-    surface = read_surface(bond, text, recent, at=now, day=day)
+    index, surface = index_of(bond), read_surface(bond, text, at=now, day=day)
     signals = surface_signals(index, surface) if limit and len(index.excerpts) else None
     index.prepare()
+    # These come last: on a small machine, the database may have to wait for the embedder's core.
+    recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
+    tasks = open_tasks(bond, text, public=public)
+    relationship = standing(bond, limit=0 if public else LANDMARKS)
 
     cue = understand(bond, surface, recent, embeddings)
-    if signals and cue.follows:
+    if signals and (cue.own_turns or cue.game_days != surface.game_days):
         signals = surface_signals(index, cue)
     waking = wake(character, text, embeddings, cue.gist, affinity=bond.affinity, public=public)
     found = fetch(rank(index, cue, signals, character, limit=limit, public=public)) if signals else []

@@ -58,6 +58,7 @@ class Surface:
     own_turns: list[Turn]
     follows: bool
     periods: list[Period]
+    day: int | None
     game_days: list[int]
     # The one speaker whom it speaks of by name. Failing that, whether it says "I" or "you".
     named: str | None
@@ -88,7 +89,7 @@ def embedded_part(bond: Bond, text: str) -> str:
     return _without_names(bond, text)[1]
 
 
-def read_surface(bond: Bond, text: str, recent: list[Turn], *, at: datetime, day: int | None) -> Surface:
+def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Surface:
     periods, plain = find_periods(text, at.date()), folded(text)
     undated = text
     for period in reversed(periods):
@@ -102,10 +103,11 @@ def read_surface(bond: Bond, text: str, recent: list[Turn], *, at: datetime, day
         at=at,
         terms=_terms(weight_of),
         weight_of=weight_of,
-        own_turns=[turn for turn in recent[-1:] if turn.text == text],
+        own_turns=[],
         follows=False,
         periods=_steering(periods, text, at.date()),
-        game_days=find_game_days(text, recent[-1].day if day is None and recent else day),
+        day=day,
+        game_days=find_game_days(text, day),
         named=named[0] if len(named) == 1 and not has_pronoun else None,
         has_pronoun=has_pronoun,
         sounds_like_question=has_sign("question", plain),
@@ -119,12 +121,16 @@ def read_surface(bond: Bond, text: str, recent: list[Turn], *, at: datetime, day
 
 def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Embeddings) -> Cue:
     text = surface.text
+    if recent and recent[-1].text == text:
+        surface = replace(surface, own_turns=recent[-1:])
+    if surface.day is None and recent and recent[-1].day is not None:
+        surface = replace(surface, game_days=find_game_days(text, recent[-1].day))
     vector = embeddings.one(embedded_part(bond, text))
     # The palace and the gist take this vector for the line's, so that it is embedded once.
     embeddings.keep([text], vector[None])
     sense = gist(text, embeddings)
     followed = [turn for turn in reversed(recent) if turn.text != text][:FOLLOWED_TURNS]
-    if followed and sense.intents[Intent.FOLLOW_UP] >= LIKELY_FOLLOW_UP:
+    if followed and not surface.named and sense.intents[Intent.FOLLOW_UP] >= LIKELY_FOLLOW_UP:
         before = [turn.text[-FOLLOWED_LENGTH:] for turn in followed]
         shares = FOLLOWED_DECAY ** np.arange(len(before), dtype=np.float32)
         vector = unit(FOLLOWED_DECAY * vector + shares @ embeddings.of(before))

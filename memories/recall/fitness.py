@@ -41,18 +41,25 @@ RIVALS = 5
 SILENCE = 4.0
 
 _SIGNALS = ("nearby_words", "kind_sought", "happened_then", "as_of")
+_NO_RIVALS = np.full(RIVALS, SILENCE - 1, np.float32)
 _OUTDATED = STATUSES.index(Memory.Status.OUTDATED)
 _WEIGHTS = np.array(list(WEIGHTS.values()), np.float32).T
 
 
 def evidence_for(
-    excerpts: Rows, relevance: np.ndarray, among: np.ndarray, signals: Signals, index: Index, cue: Cue
+    memories: np.ndarray,
+    excerpts: Rows,
+    relevance: np.ndarray,
+    among: np.ndarray,
+    signals: Signals,
+    index: Index,
+    cue: Cue,
 ) -> np.ndarray:
-    """Of some memories, given by their best excerpts and their relevance. `among` has that of all that may come up."""
-    rivals = np.append(among, np.full(RIVALS, SILENCE - 1, np.float32))
+    """Of some memories, with their best excerpts and their relevance. `among` has that of all that may come up."""
+    rivals = np.concatenate([among, _NO_RIVALS])
     rivals.partition(-RIVALS)
     log_share = relevance - np.logaddexp.reduce(rivals[-RIVALS:], initial=SILENCE)
-    memories, intents = index.memories[index.memory_of[excerpts]], cue.gist.intents
+    intents = cue.gist.intents
     evidence = {
         "share": np.exp(log_share),
         "log_share": log_share,

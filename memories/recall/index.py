@@ -10,9 +10,9 @@ from cachetools import LRUCache
 
 from memories.models import Bond
 from memories.recall.arrays import Postings, Rows, VectorStack
-from memories.recall.kinds import is_caution, kinds_of
 from memories.recall.layout import Layout
 from memories.recall.loading import EXCERPT, LINE, MEMORY, Changes, Part, load_changes
+from memories.recall.traits import Traits
 
 CACHE_BYTES = 128 * 2**20
 # Stands for the objects around the arrays, so that a great many empty bonds fill the cache too.
@@ -48,22 +48,16 @@ class Index:
     def layout(self) -> Layout:
         return Layout(self.lines, self.line_of)
 
-    # These three are by excerpt.
     @cached_property
-    def speakers(self) -> Rows:
-        return self.lines["speaker"][self.line_of].astype(np.intp)
-
-    @cached_property
-    def kinds(self) -> np.ndarray:
-        return kinds_of(self.memories).take(self.memory_of, axis=1)
-
-    @cached_property
-    def is_caution(self) -> np.ndarray:
-        return is_caution(self.memories)[self.memory_of].astype(np.float32)
+    def traits(self) -> Traits:
+        return Traits(self.memories, self.memory_of, self.lines["speaker"][self.line_of], self.play_days)
 
     def prepare(self) -> None:
         if len(self.lines):
-            _ = self.layout, self.speakers, self.kinds, self.is_caution
+            _ = self.layout, self.traits
+
+    def sources_of(self, excerpts: list[int]) -> list[str | None]:
+        return [self.sources[self.line_of[excerpt]].decode() or None for excerpt in excerpts]
 
     def plus(self, changes: Changes) -> "Index":
         new, first = changes.excerpts, len(self.lines)

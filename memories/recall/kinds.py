@@ -30,6 +30,7 @@ _PLACES = {
     "act": _places(ACTS, _OF_ACT),
     "deed": _places(DEEDS, _OF_DEED),
 }
+_NO_KIND = np.zeros(1, np.float32)
 _IS_CAUTION = np.array([slot in CAUTIONS for slot in (*SLOTS, "")])
 
 
@@ -44,4 +45,4 @@ def is_caution(memories: np.ndarray) -> np.ndarray:
 
 def sought(kinds: np.ndarray, gist: Gist) -> np.ndarray:
     """For each column of `kinds_of`, the chance that the line seeks it."""
-    return np.append(gist.kinds, np.float32(0)).take(kinds).max(axis=0)
+    return np.concatenate([gist.kinds, _NO_KIND]).take(kinds).max(axis=0)

@@ -6,21 +6,16 @@ import numpy as np
 
 from characters.models import Character
 from language.labels import Intent
-from memories.models import Memory, Speaker
-from memories.models.memory import MOST_IMPORTANT
+from memories.models import Speaker
 from memories.recall.bearing import LIKELY_PROPOSAL, bearing, is_beside_the_point
 from memories.recall.cue import Cue
 from memories.recall.fitness import evidence_for, fitness
 from memories.recall.index import Index
-from memories.recall.loading import SPEAKERS, STATUSES
+from memories.recall.loading import SPEAKERS
 from memories.recall.signals import Signals, with_meaning
 
 # Importance and recency each run from 0 to 1. These weights put them on the scale of relevance.
 PROFILES = {Character.Profile.COMPANION: (1.5, 0.2), Character.Profile.CASUAL: (0.5, 1.5)}
-# In days of play.
-RECENCY_HALF_LIFE = 7
-# From this importance up, a memory counts as ever more recent, so that nothing new buries it.
-TIMELESS_FROM = 6
 # A vague line says little of its subject, so the weighty and the recent decide.
 VAGUE_LEANING = 4.0
 
@@ -35,8 +30,6 @@ VAGUE_DEED_BONUS = 2.0
 SIBLING_PENALTY = 2.0
 # This many times the limit are looked at more closely.
 SHORTLIST = 3
-
-ACTIVE, FADED, OUTDATED = map(STATUSES.index, (Memory.Status.ACTIVE, Memory.Status.FADED, Memory.Status.OUTDATED))
 
 
 @dataclass(frozen=True)
@@ -66,17 +59,16 @@ class Ranked:
 
 
 def rank(index: Index, cue: Cue, surface: Signals, character: Character, *, limit: int, public: bool) -> list[Ranked]:
-    memories, signals = index.memories, with_meaning(surface, index, cue)
-    relevance, strength = _best_of(index, signals.relevance), _best_of(index, signals.strength)
-    _share_with_successors(memories, relevance, strength, backwards=cue.asks_former)
-    allowed = _allowed(memories, cue, relevance, strength, public=public)
-    unscaled, relevance = relevance, relevance * character.relevance_weight
+    signals = with_meaning(surface, index, cue)
+    matching, strength = (_by_memory(index, cue, signal) for signal in (signals.relevance, signals.strength))
+    (allowed,) = _allowed(index, cue, matching, strength, public=public).nonzero()
+    bears = bearing(index.memories, cue, strength)
+    relevance = character.relevance_weight * matching
     importance, recency = _leanings(index, cue, character)
-    bears = bearing(memories, cue, strength)
-    adjustment = _adjustment(memories, cue, bears)
+    adjustment = _adjustment(index, cue, bears)
 
     scores = relevance + importance + recency + adjustment
-    shortlist = _best_first(scores, np.flatnonzero(allowed), SHORTLIST * limit)
+    shortlist = _best_first(scores, allowed, SHORTLIST * limit)
     excerpts = _excerpts_of(index, shortlist, signals.relevance)
     lines_seen = set()
     for row in shortlist.tolist():
@@ -86,63 +78,54 @@ def rank(index: Index, cue: Cue, surface: Signals, character: Character, *, limi
         lines_seen.add(line)
 
     best = _best_first(scores, shortlist, limit)
-    firsts = np.array([excerpts[row][0] for row in best.tolist()], np.intp)
-    fits = fitness(evidence_for(firsts, unscaled[best], unscaled[allowed], signals, index, cue), cue)
+    memories, firsts = index.memories.take(best), np.array([excerpts[row][0] for row in best.tolist()], np.intp)
+    fits = fitness(evidence_for(memories, firsts, matching[best], matching[allowed], signals, index, cue), cue)
     if cue.proposes >= LIKELY_PROPOSAL:
-        fits[is_beside_the_point(memories[best], cue, strength[best])] = 0
-    parts = np.array([*(part[best] for part in (scores, relevance, importance, recency, adjustment, strength)), fits])
+        fits[is_beside_the_point(memories, cue, strength[best])] = 0
+    parts = [*(part[best] for part in (scores, relevance, importance, recency, adjustment, strength)), fits]
+    keys = zip(best.tolist(), memories["id"].tolist(), index.excerpts["id"][firsts].tolist(), strict=True)
     return [
-        Ranked(
-            int(memories["id"][row]),
-            score,
-            Explanation(*why),
-            bool(bears[row]),
-            int(index.excerpts["id"][excerpts[row][0]]),
-            [index.sources[index.line_of[excerpt]].decode() or None for excerpt in excerpts[row]],
-        )
-        for row, (score, *why) in zip(best.tolist(), parts.astype(float).round(3).T.tolist(), strict=True)
+        Ranked(key, score, Explanation(*why), bool(bears[row]), first, index.sources_of(excerpts[row]))
+        for (row, key, first), (score, *why) in zip(keys, np.array(parts, float).round(3).T.tolist(), strict=True)
     ]
 
 
-def _allowed(
-    memories: np.ndarray, cue: Cue, relevance: np.ndarray, strength: np.ndarray, *, public: bool
-) -> np.ndarray:
-    status = memories["status"]
-    usable = memories["speaker"] == SPEAKERS.index(Speaker.NARRATOR) if public else np.ones(len(status), bool)
-    needed = STRONG_QUESTION if cue.is_question else STRONG_CUE
+def _allowed(index: Index, cue: Cue, relevance: np.ndarray, strength: np.ndarray, *, public: bool) -> np.ndarray:
+    traits = index.traits
+    usable = index.memories["speaker"] == SPEAKERS.index(Speaker.NARRATOR) if public else np.True_
+    cued = relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN
     # An answer need not be like its question, so long as something is: "three times a week".
-    has_found_subject = cue.is_question and strength.max(where=usable, initial=0) >= STRONG_CUE
-    is_near_best = relevance >= relevance.max(where=usable, initial=0) - FADED_MARGIN
-    cued = ((strength >= needed) | has_found_subject) & is_near_best
-    return usable & ((status == ACTIVE) | ((status == FADED) & cued) | ((status == OUTDATED) & cue.looks_back))
+    if not (cue.is_question and strength.max(where=usable, initial=0) >= STRONG_CUE):
+        cued &= strength >= (STRONG_QUESTION if cue.is_question else STRONG_CUE)
+    return usable & (traits.is_active | (traits.is_faded & cued) | (traits.is_outdated & cue.looks_back))
 
 
 def _leanings(index: Index, cue: Cue, character: Character) -> tuple[np.ndarray, np.ndarray]:
     """Each memory's importance and recency, as this character weighs them."""
     for_importance, for_recency = PROFILES[Character.Profile(character.profile)]
     leaning = VAGUE_LEANING if cue.gist.intent == Intent.VAGUE else 1
-    importance = index.memories["importance"].astype(np.float32)
-    age = len(index.play_days) - np.searchsorted(index.play_days, index.memories["touched_on"], side="right")
-    timeless = (importance - TIMELESS_FROM) / (MOST_IMPORTANT - TIMELESS_FROM)
-    recency = np.maximum(np.exp2(age / -RECENCY_HALF_LIFE, dtype=np.float32), timeless)
     return (
-        leaning * for_importance * character.importance_weight / MOST_IMPORTANT * importance,
-        leaning * for_recency * character.recency_weight * recency,
+        leaning * for_importance * character.importance_weight * index.traits.importance,
+        leaning * for_recency * character.recency_weight * index.traits.recency,
     )
 
 
-def _adjustment(memories: np.ndarray, cue: Cue, bears: np.ndarray) -> np.ndarray:
-    adjustment = BEARING_BONUS * bears - FADED_PENALTY * (memories["status"] == FADED)
+def _adjustment(index: Index, cue: Cue, bears: np.ndarray) -> np.ndarray:
+    adjustment = BEARING_BONUS * bears - FADED_PENALTY * index.traits.is_faded
     if cue.asks_former:
-        adjustment += FORMER_BONUS * (memories["status"] == OUTDATED)
+        adjustment += FORMER_BONUS * index.traits.is_outdated
     if cue.gist.intent == Intent.VAGUE:
-        adjustment += VAGUE_DEED_BONUS * (memories["deed"] >= 0)
+        adjustment += VAGUE_DEED_BONUS * (index.memories["deed"] >= 0)
     return adjustment
 
 
-def _best_of(index: Index, by_excerpt: np.ndarray) -> np.ndarray:
+def _by_memory(index: Index, cue: Cue, by_excerpt: np.ndarray) -> np.ndarray:
+    """As its best excerpt. Whatever finds an outdated fact finds its heir a little better, or the other way about."""
     best = np.full(len(index.memories), -np.inf, np.float32)
     np.maximum.at(best, index.memory_of, by_excerpt.astype(np.float32, copy=False))
+    if len(replaced := index.traits.replaced):
+        giving, taking = (index.traits.heirs, replaced) if cue.asks_former else (replaced, index.traits.heirs)
+        np.maximum.at(best, taking, best[giving] + 0.01)
     return best
 
 
@@ -163,16 +146,3 @@ def _excerpts_of(index: Index, rows: np.ndarray, matches: np.ndarray) -> dict[in
     for excerpt, row in zip(own.tolist(), index.memory_of[own].tolist(), strict=True):
         excerpts[row].append(excerpt)
     return excerpts
-
-
-def _share_with_successors(memories: np.ndarray, *signals: np.ndarray, backwards: bool) -> None:
-    """Whatever finds an outdated fact finds the one that now holds, a little better. Or the other way about."""
-    old = heirs = np.flatnonzero(memories["replaced_by"])
-    for _ in range(len(old)):
-        successors = memories["replaced_by"][heirs]
-        if not successors.any():
-            break
-        heirs = np.where(successors, np.searchsorted(memories["id"], successors), heirs)
-    giving, taking = (heirs, old) if backwards else (old, heirs)
-    for signal in signals if len(old) else ():
-        np.maximum.at(signal, taking, signal[giving] + 0.01)

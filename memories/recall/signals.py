@@ -104,13 +104,13 @@ def surface_signals(index: Index, cue: Surface) -> Signals:
 def with_meaning(surface: Signals, index: Index, cue: Cue) -> Signals:
     meaning = index.excerpt_vectors @ cue.vector
     youth = min(max(log(GROWN_LINES / len(index.lines)) / 2, 0), 1)
-    wrong_teller = cue.wrong_teller.take(index.speakers)
+    wrong_teller = cue.wrong_teller.take(index.traits.speakers)
     of_excerpts = {
         "meaning": meaning,
         "meaning_of_long_cue": _wordiness(cue) * meaning,
         "meaning_in_young_bond": youth * meaning,
-        "kind_sought": np.sqrt(sought(index.kinds, cue.gist) * (1 - wrong_teller)),
-        "caution": cue.proposes * index.is_caution,
+        "kind_sought": np.sqrt(sought(index.traits.kinds, cue.gist) * (1 - wrong_teller)),
+        "caution": cue.proposes * index.traits.is_caution,
         **({"named_speaker": 1 - wrong_teller} if cue.named else {"wrong_teller": wrong_teller}),
     }
     of_lines = _line_meaning(index, cue, meaning)
