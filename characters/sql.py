@@ -6,9 +6,8 @@ The ORM takes several times longer to build a small query than PostgreSQL takes 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.base import ModelState
-from psycopg.pq import Format
 
 
 class Query:
@@ -23,7 +22,7 @@ class Query:
         self._sql = sql.format(columns=", ".join(columns))
 
     def all(self, **parameters: Any) -> list[list[Any]]:
-        return [self._instances(row) for row in rows(self._sql, parameters)]
+        return [self._instances(row) for row in rows(self._sql, parameters, often=True)]
 
     def _instances(self, row: tuple) -> list[Any]:
         instances, start = [], 0
@@ -34,11 +33,19 @@ class Query:
         return [*instances, *row[start:]]
 
 
-def rows(sql: str, parameters: Mapping[str, Any]) -> list[tuple]:
-    with connection.cursor() as cursor:
-        cursor.cursor.format = Format.BINARY  # less to send and to parse
-        cursor.execute(sql, parameters)
-        return cursor.fetchall()
+def rows(sql: str, parameters: Mapping[str, Any], *, often: bool = False) -> list[tuple]:
+    """A query that runs `often` keeps its cursor, which knows how to read its columns. Pass it no words to hold."""
+    database = connections[DEFAULT_DB_ALIAS]
+    database.ensure_connection()
+    kept = vars(database.connection).setdefault("kept_cursors", {}) if often else {}
+    if sql not in kept:
+        with database.wrap_database_errors:
+            kept[sql] = database.connection.cursor(binary=True)  # less to send and to parse
+    cursor = (database.make_debug_cursor if database.queries_logged else database.make_cursor)(kept[sql])
+    cursor.execute(sql, parameters)
+    found: list[tuple] = cursor.fetchall()
+    kept[sql].pgresult.clear()
+    return found
 
 
 def array_of(keys: Iterable[int]) -> str:

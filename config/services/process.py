@@ -32,6 +32,8 @@ context: Any = multiprocessing.get_context(START_METHOD)
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 M_ARENA_MAX = -8
+# More than a request makes, most of which are freed before the collector would look.
+COLLECT_AFTER_OBJECTS = 10_000
 
 
 def start(target: str, **arguments: Any) -> BaseProcess:
@@ -92,5 +94,6 @@ def settle_memory() -> None:
     """Free what loading left over, and keep the collector off the rest: it would stall requests and unshare it."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

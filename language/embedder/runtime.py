@@ -2,12 +2,12 @@
 
 import os
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,8 @@ BATCH_TOKENS = 384
 WIDTH_STEP = 4
 # Bulk work runs this many passes side by side. One more lane is kept for small jobs, such as the line of a recall.
 BULK_LANES = 2
+# A caller that went straight on would keep the interpreter's lock from the pass, and then compete for its core.
+HEAD_START_SECONDS = 0.00018
 
 Lengths = NDArray[np.int32]
 # Takes the last layer's states, which are rows by tokens by dimensions, and returns what is wanted of each row.
@@ -40,13 +42,15 @@ class Runtime:
 
     def start(self, rows: Sequence[list[int]], keep: Keep) -> list[Later[Vectors]]:
         """Encode rows of token ids while the caller goes on. The longest are ready first."""
-        submit = _submit_small if sum(map(len, rows)) <= BATCH_TOKENS else _bulk.submit
+        pool = _small if sum(map(len, rows)) <= BATCH_TOKENS else _bulk
         coming: dict[int, Later[Vectors]] = {}
         for batch in _batches(rows):
             width = _width(rows[batch[0]])
             ids = np.array([rows[number] + [0] * (width - len(rows[number])) for number in batch], np.int32)
-            kept = submit(partial(self._forward, ids, np.array([len(rows[n]) for n in batch], np.int32), keep))
+            kept = pool.submit(self._forward, ids, np.array([len(rows[n]) for n in batch], np.int32), keep)
             coming |= {number: partial(_row_of, kept, place) for place, number in enumerate(batch)}
+        if coming:
+            time.sleep(HEAD_START_SECONDS)
         return [coming[number] for number in range(len(rows))]
 
     def _forward(self, ids: NDArray[np.int32], lengths: Lengths, keep: Keep) -> Vectors:
@@ -57,19 +61,6 @@ class Runtime:
             self._encoder = self._encoder or _load(self._folder)
         output = self._encoder.forward_batch(StorageView.from_array(ids), StorageView.from_array(lengths))
         return keep(np.asarray(output.last_hidden_state), lengths)
-
-
-def _submit_small(forward: Callable[[], Vectors]) -> Future[Vectors]:
-    """Returns once the pass is under way. A caller that went straight on would keep the interpreter's lock from it."""
-    begun = SimpleQueue[None]()
-
-    def begin() -> Vectors:
-        begun.put(None)
-        return forward()
-
-    kept = _small.submit(begin)
-    begun.get()
-    return kept
 
 
 def _row_of(kept: Future[Vectors], place: int) -> Vectors:

@@ -11,7 +11,7 @@ from memories.models import Bond, Speaker
 from memories.recall.cue import embedded_part, read_surface, understand
 from memories.recall.found import Recalled, choose_what_to_say, fetch, is_vague
 from memories.recall.index import index_of
-from memories.recall.prompt import clarifying_question, context_text
+from memories.recall.prompt import clarifying_question, context_text, setting_of
 from memories.recall.ranking import rank
 from memories.recall.signals import surface_signals
 from memories.relationship import Standing, standing
@@ -68,6 +68,9 @@ def recall(
     recent = [turn for turn in recent_turns(bond, now) if not public or turn.public or turn.speaker == Speaker.NARRATOR]
     tasks = open_tasks(bond, text, public=public)
     relationship = standing(bond, limit=0 if public else LANDMARKS)
+    setting = setting_of(bond, now.date(), task_lines(tasks, character.language), relationship)
+    persona = persona_text(character)
+    shown_turns = [RecentTurn(t.external_id, t.speaker, t.text, t.at.astimezone(bond.zone)) for t in recent]
 
     cue = understand(bond, surface, recent, embeddings)
     if signals and (cue.own_turns or cue.game_days != surface.game_days):
@@ -77,15 +80,14 @@ def recall(
     choose_what_to_say(found, cue)
     clarify = clarifying_question(bond, found) if is_vague(found, cue) else None
     return Recall(
-        persona=persona_text(character),
+        persona=persona,
         context=context_text(
             bond,
             cue,
+            setting,
             found=found,
             clarify=clarify,
             palace=palace_lines(character, waking),
-            tasks=task_lines(tasks, character.language),
-            standing=relationship,
             public=public,
             budget=budget,
         ),
@@ -96,5 +98,5 @@ def recall(
         intent=cue.gist.intent,
         relationship=relationship,
         tasks=tasks,
-        recent=[RecentTurn(t.external_id, t.speaker, t.text, t.at.astimezone(bond.zone)) for t in recent],
+        recent=shown_turns,
     )

@@ -50,6 +50,8 @@ class Surface:
     """What the line's words say without any model."""
 
     text: str
+    # Without the speakers' names.
+    embedded: str
     at: datetime
     terms: Terms
     # In the order of the line.
@@ -95,11 +97,12 @@ def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Sur
     for period in reversed(periods):
         undated = f"{undated[: period.start]} {undated[period.end :]}"
     weight_of = _weighted(embedded_part(bond, undated), 1.0)
-    named = _without_names(bond, text)[0]
+    named, embedded = _without_names(bond, text)
     has_pronoun = has_sign("pronoun", sign("reminder").sub("", plain))
     asks_former = has_sign("former", plain)
     return Surface(
         text=text,
+        embedded=embedded,
         at=at,
         terms=_terms(weight_of),
         weight_of=weight_of,
@@ -125,7 +128,7 @@ def understand(bond: Bond, surface: Surface, recent: list[Turn], embeddings: Emb
         surface = replace(surface, own_turns=recent[-1:])
     if surface.day is None and recent and recent[-1].day is not None:
         surface = replace(surface, game_days=find_game_days(text, recent[-1].day))
-    vector = embeddings.one(embedded_part(bond, text))
+    vector = embeddings.one(surface.embedded)
     # The palace and the gist take this vector for the line's, so that it is embedded once.
     embeddings.keep([text], vector[None])
     sense = gist(text, embeddings)

@@ -130,7 +130,7 @@ class Changes:
 def load_changes(bond_id: int, *, since: int) -> Changes | None:
     """The rows stamped after this revision, from one snapshot. None if the bond is gone."""
     embedder = get_embedder()
-    found = rows(_CHANGES, {"bond": bond_id, "since": since, "embedder": embedder.name})
+    found = rows(_CHANGES, {"bond": bond_id, "since": since, "embedder": embedder.name}, often=True)
     if not found:
         return None
     revision, reshaped, *parts, other_model, memories, days = found[0]

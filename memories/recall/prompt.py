@@ -1,6 +1,7 @@
 """This turn's prompt text, in the character's language."""
 
 from bisect import bisect_right
+from datetime import date
 from typing import Any
 
 from language.dates import format_date
@@ -21,20 +22,29 @@ LONGEST_QUOTE = 300
 NEAR_STRENGTH = 0.3
 
 
+def setting_of(bond: Bond, today: date, tasks: list[str], standing: Standing) -> list[Section]:
+    """What does not depend on the line's meaning: the date, the tasks and the relationship."""
+    language = bond.character.language
+    words = wording(language)["prompt"]
+    return [
+        Section("", [words["today"].format(date=format_date(today, language))], 1.5),
+        Section(tasks[0] if tasks else "", tasks[1:], 0.1),
+        Section(words["relationship"].format(**names_of(bond, language)), _standing_lines(standing, words), 2),
+    ]
+
+
 def context_text(
     bond: Bond,
     cue: Cue,
+    setting: list[Section],
     *,
     found: list[Found],
     clarify: str | None,
     palace: list[str],
-    tasks: list[str],
-    standing: Standing,
     public: bool,
     budget: int,
 ) -> str:
-    language = bond.character.language
-    words, names = wording(language)["prompt"], names_of(bond, language)
+    words = wording(bond.character.language)["prompt"]
     said = [item for item in found if item.say]
     known = [i for i in found if not i.say and (not i.is_painful or i.ranked.explanation.strength >= NEAR_STRENGTH)]
     directions = [words["public"]] * public
@@ -46,13 +56,13 @@ def context_text(
     def lines(items: list[Found]) -> list[str]:
         return [_memory_line(bond, item, cue, words) for item in items]
 
+    # A grief must not be offered as an answer that the player has not plainly asked for.
+    may_answer = cue.is_question and not said and not any(item.is_painful for item in known)
     sections = [
-        Section("", [words["today"].format(date=format_date(cue.at.date(), language))], 1.5),
-        Section(tasks[0] if tasks else "", tasks[1:], 0.1),
+        *setting,
         Section(palace[0] if palace else "", palace[1:], 0.2),
-        Section(words["relationship"].format(**names), _standing_lines(standing, words), 2),
         Section(words["say"], lines(said), 0),
-        Section(words["may_answer" if cue.is_question and not said else "background"], lines(known), 2.5),
+        Section(words["may_answer" if may_answer else "background"], lines(known), 2.5),
         Section("", directions, -2),
     ]
     return fit(sections, budget)
@@ -88,8 +98,8 @@ def _memory_line(bond: Bond, item: Found, cue: Cue, words: dict[str, Any]) -> st
     notes += filter(None, [words["emotions"].get(memory.emotion)])
     line = words["memory"].format(text=quoted(_short(memory.text)), notes=words["comma"].join(notes))
     if best.text and _adds_detail(item, cue):
-        date = format_date(best.said_at.astimezone(bond.zone).date(), language)
-        line += words["original"].format(date=date, text=quoted(_short(best.text)))
+        said_on = format_date(best.said_at.astimezone(bond.zone).date(), language)
+        line += words["original"].format(date=said_on, text=quoted(_short(best.text)))
     return line
 
 

@@ -77,7 +77,7 @@ def rank(index: Index, cue: Cue, surface: Signals, character: Character, *, limi
             scores[row] -= SIBLING_PENALTY
         lines_seen.add(line)
 
-    best = _best_first(scores, shortlist, limit)
+    best = _best_first(scores, np.sort(shortlist), limit)
     memories, firsts = index.memories.take(best), np.array([excerpts[row][0] for row in best.tolist()], np.intp)
     fits = fitness(evidence_for(memories, firsts, matching[best], matching[allowed], signals, index, cue), cue)
     if cue.proposes >= LIKELY_PROPOSAL:
@@ -130,10 +130,12 @@ def _by_memory(index: Index, cue: Cue, by_excerpt: np.ndarray) -> np.ndarray:
 
 
 def _best_first(scores: np.ndarray, rows: np.ndarray, most: int) -> np.ndarray:
-    """The newer wins a tie."""
+    """The rows come in order, so the newer wins a tie."""
+    own = scores[rows]
     if len(rows) > most:
-        rows = rows[np.argpartition(-scores[rows], most)[:most]]
-    return rows[np.lexsort((-rows, -scores[rows]))]
+        (high,) = (own >= np.partition(own, -most)[-most]).nonzero()
+        rows, own = rows[high], own[high]
+    return rows[own.argsort(kind="stable")[::-1][:most]]
 
 
 def _excerpts_of(index: Index, rows: np.ndarray, matches: np.ndarray) -> dict[int, list[int]]:

@@ -57,7 +57,7 @@ class Cause:
 def standing(bond: Bond, *, limit: int | None = None) -> Standing:
     """The numbers, milestones and conflicts, oldest first. A limit keeps open conflicts first, then the latest."""
     state = Standing(bond.familiarity, bond.trust, bond.affinity)
-    found = rows(_LANDMARKS, {"bond": bond.pk, "limit": limit}) if bond.pk and limit != 0 else []
+    found = rows(_LANDMARKS, {"bond": bond.pk, "limit": limit}, often=True) if bond.pk and limit != 0 else []
     for key, cause, telling, at, is_conflict, resolved in sorted(found, key=lambda row: (row[3], row[0])):
         text, at = _text(bond, cause, telling), at.astimezone(bond.zone)
         if is_conflict:
