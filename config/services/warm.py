@@ -15,7 +15,7 @@ from django.urls import resolve, reverse
 from django.utils import translation
 
 from characters.editing import add_entry, save_character
-from characters.keys import create_key
+from characters.keys import KEY_PREFIX, create_key
 from characters.models import Game
 from config.celery import app
 from config.services.process import limit_arenas, settle_memory
@@ -32,6 +32,7 @@ from memories.remember.writer import write
 from memories.turns import NewTurn, post_turns
 
 LINES = {"zh": "我昨天搬到了海边。你呢？", "en": "I moved to the coast yesterday and I love it. Do you?"}
+CALLS_TO_PLAN = 8
 LATEST_BONDS = 20
 LOADING_SECONDS = 0.5
 
@@ -58,6 +59,9 @@ def warm() -> None:
     """What each process must do for itself."""
     require_same_model()
     _rehearse()
+    # The rehearsal's rollback has dropped its prepared plans. These calls are refused, but plan the query for a key.
+    for _ in range(CALLS_TO_PLAN):
+        _call_recall(KEY_PREFIX, "en")
     connection.close()
     settle_memory()
 
@@ -78,16 +82,21 @@ def load_bonds_in_play() -> None:
 @transaction.atomic
 def _rehearse() -> None:
     game = Game.objects.create(name=uuid.uuid4().hex)
-    key = f"Bearer {create_key(game)}"
+    key = create_key(game)
     for language, text in LINES.items():
         add_entry(save_character(game, language, name="Jide", language=language), content=text)
         bond = post_turns(find_bond(game, language, "player"), [NewTurn("player", text)])
         with locked(bond):
             write(bond, read_turns(bond, list(bond.turns.all()), use_llm=False))
-        path = f"/api/v1/characters/{language}/players/player/recall"
-        request = RequestFactory().post(path, {"text": text}, "application/json", headers={"Authorization": key})
-        LocaleMiddleware(_answer)(request)
+        _call_recall(key, language)
     transaction.set_rollback(True)
+
+
+def _call_recall(key: str, language: str) -> None:
+    path, headers = f"/api/v1/characters/{language}/players/player/recall", {"Authorization": f"Bearer {key}"}
+    LocaleMiddleware(_answer)(
+        RequestFactory().post(path, {"text": LINES[language]}, "application/json", headers=headers)
+    )
 
 
 def _answer(request: HttpRequest) -> HttpResponse:
