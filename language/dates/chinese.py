@@ -32,6 +32,7 @@ _UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "礼拜":
 _THIRDS = {"初": 0, "上旬": 0, "中旬": 1, "下旬": 2, "底": 2, "末": 2}
 _WEEKDAYS = {name: n % 7 for n, name in enumerate("一二三四五六日123456")} | {"天": 6}
 _LOOSE_FESTIVALS = ZH.words("loose_festivals")
+_AS_A_TIME = re.compile("[那当]天|假期|期间|的时候|那几天")
 
 _STEP = rf"(?P<step>{any_of(_STEPS)})一?个?"
 _WEEK = "(?:周|星期|礼拜)"
@@ -131,7 +132,8 @@ def _festival(found: Match, view: Viewpoint) -> Stretch | None:
     in_year = partial(festivals.festival, found["name"])
     if found["step"]:
         return view.yearly(in_year, None, _STEPS[found["step"]]) if found["step"] != "这" else _closest(in_year, view)
-    return None if found[0] in _LOOSE_FESTIVALS else as_holiday(_in_year(found, view, in_year))
+    is_loose = found[0] in _LOOSE_FESTIVALS and not _AS_A_TIME.match(found.string, found.end())
+    return None if is_loose else as_holiday(_in_year(found, view, in_year))
 
 
 @RULES.on(r"(?<=从)(?:此刻|现在)(?=起|开始)")

@@ -9,10 +9,11 @@ from language.embedder import Embeddings, get_embedder
 from language.labels import Intent
 from memories.models import Bond, Speaker
 from memories.recall.cue import embedded_part, read_surface, understand
-from memories.recall.found import Recalled, choose_what_to_say, fetch, is_vague
+from memories.recall.found import Recalled, fetch
 from memories.recall.index import index_of
 from memories.recall.prompt import clarifying_question, context_text, setting_of
 from memories.recall.ranking import rank
+from memories.recall.saying import choose_what_to_say, is_vague
 from memories.recall.signals import surface_signals
 from memories.relationship import Standing, standing
 from memories.turns import local_time, recent_turns

@@ -1,4 +1,4 @@
-"""The player's facts that bear on what is being proposed: the allergy, when it is dinner."""
+"""The player's facts that bear on the moment: the allergy when it is dinner, or all when they ask what she knows."""
 
 import numpy as np
 
@@ -16,9 +16,11 @@ _ALLERGY = SLOTS.index(Slot.ALLERGY)
 
 
 def bearing(memories: np.ndarray, cue: Cue, strength: np.ndarray) -> np.ndarray:
-    if cue.proposes < LIKELY_PROPOSAL:
+    if cue.proposes < LIKELY_PROPOSAL and not cue.asks_overview:
         return np.zeros(len(memories), bool)
     current = memories["about_player"] & (memories["status"] == STATUSES.index(Memory.Status.ACTIVE))
+    if cue.asks_overview:
+        return current & (memories["slot"] >= 0)
     return current & is_caution(memories) & ((memories["topics"] & cue.topics > 0) | (strength >= NEAR_STRENGTH))
 
 

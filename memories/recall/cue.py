@@ -67,6 +67,10 @@ class Surface:
     has_pronoun: bool
     sounds_like_question: bool
     sounds_hungry: bool
+    # "Do you remember the time that…?", which names all that it is about.
+    asks_whether: bool
+    # "What do you know about me?"
+    asks_overview: bool
     asks_when: bool
     # It is in the past tense; or it plainly asks how things used to be, or are now.
     looks_back: bool
@@ -115,6 +119,8 @@ def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Sur
         has_pronoun=has_pronoun,
         sounds_like_question=has_sign("question", plain),
         sounds_hungry=has_sign("hunger", plain),
+        asks_whether=has_sign("remembering", plain) and not has_sign("open_question", plain),
+        asks_overview=has_sign("overview", plain),
         asks_when=has_sign("when", plain),
         looks_back=bool(periods) or asks_former or has_sign("past", plain),
         asks_former=asks_former,

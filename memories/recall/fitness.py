@@ -15,25 +15,26 @@ from memories.recall.signals import Signals
 
 # When the player asks, and when not. Fitted by benchmarks/fit_saying.py, and shared by both languages.
 WEIGHTS = {
-    "share": (1.12, 0.66),
-    "log_share": (0.45, 0.22),
-    "lead": (0.23, 0.29),
-    "coverage": (-1.25, 1.83),
-    "closeness": (3.24, 4.21),
-    "nearby_words": (0.49, 1.24),
-    "kind_sought": (2.17, 1.28),
-    "happened_then": (1.61, 1.88),
-    "as_of": (2.56, 0.29),
-    "same_topic": (0.37, 0.26),
-    "has_slot": (0.17, 0.84),
-    "former": (0.36, 0.86),
-    "unknown_words": (-0.25, -0.38),
-    "length": (-0.29, -0.29),
-    "follows": (1.36, -0.19),
-    "seeks_nothing": (-1.00, -1.05),
-    "about_her": (1.19, 1.16),
-    "small_talk": (-3.90, -7.10),
-    "constant": (-2.02, -3.02),
+    "share": (1.10, 0.61),
+    "log_share": (0.44, 0.22),
+    "lead": (0.23, 0.30),
+    "coverage": (-1.16, 1.92),
+    "closeness": (3.37, 4.21),
+    "nearby_words": (0.49, 1.22),
+    "kind_sought": (2.22, 1.29),
+    "happened_then": (1.23, 1.35),
+    "other_date": (-2.22, -0.34),
+    "as_of": (2.49, 0.23),
+    "same_topic": (0.37, 0.21),
+    "has_slot": (0.13, 0.84),
+    "former": (0.35, 0.87),
+    "unknown_words": (-0.29, -0.31),
+    "length": (-0.29, -0.27),
+    "follows": (1.33, -0.18),
+    "seeks_nothing": (-1.01, -1.06),
+    "about_her": (1.13, 1.16),
+    "small_talk": (-3.93, -7.09),
+    "constant": (-2.00, -3.12),
 }
 
 # A memory competes with this many of the best, and with saying nothing, which has this relevance.
@@ -67,6 +68,7 @@ def evidence_for(
         "closeness": np.maximum(*(signals.at(name, excerpts, index) for name in ("meaning", "line_meaning"))),
         "coverage": signals.coverage[excerpts],
         **{name: signals.at(name, excerpts, index) for name in _SIGNALS},
+        "other_date": _is_of_another_date(excerpts, signals, index),
         "same_topic": memories["topics"] & cue.topics > 0,
         "has_slot": memories["slot"] >= 0,
         "former": (memories["status"] == _OUTDATED) * (1 if cue.asks_former else -1),
@@ -82,6 +84,13 @@ def evidence_for(
     for row, name in enumerate(WEIGHTS):
         matrix[row] = evidence[name]
     return matrix
+
+
+def _is_of_another_date(excerpts: Rows, signals: Signals, index: Index) -> np.ndarray | float:
+    """Something happened on the date asked about, and this is not it."""
+    if "said_then" not in signals.of_lines or not signals.of_excerpts["happened_then"].any():
+        return 0
+    return 1 - np.maximum(*(signals.at(name, excerpts, index) for name in ("happened_then", "said_then")))
 
 
 def fitness(evidence: np.ndarray, cue: Cue) -> np.ndarray:

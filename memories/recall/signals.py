@@ -14,36 +14,37 @@ from memories.recall.layout import over_window, saturated, shifted
 
 # Fitted by benchmarks/fit_ranking.py, and shared by both languages.
 WEIGHTS = {
-    "meaning": 2.89,
-    "meaning_of_long_cue": -0.48,
-    "meaning_in_young_bond": 3.57,
+    "meaning": 2.86,
+    "meaning_of_long_cue": -0.54,
+    "meaning_in_young_bond": 3.77,
     "line_meaning": 2.06,
     "question_meaning": 1.82,
     "nearby_meaning": 4.49,
-    "conversation_meaning": 2.24,
+    "conversation_meaning": 2.27,
     "words": 0.60,
-    "words_of_long_cue": -0.26,
-    "nearby_words": 0.74,
-    "window_words": 0.83,
-    "next_words": -0.59,
+    "words_of_long_cue": -0.29,
+    "nearby_words": 0.77,
+    "window_words": 0.82,
+    "next_words": -0.58,
     "conversation_words": 0.64,
     "followed_words": 3.96,
     "named_speaker": 2.47,
-    "wrong_teller": -2.95,
+    "wrong_teller": -2.96,
     "kind_sought": 1.43,
     "caution": 2.45,
-    "happened_then": 3.26,
-    "said_then": 1.57,
-    "dated_when": 1.40,
-    "as_of": 2.77,
-    "personal": 0.45,
+    "happened_then": 3.06,
+    "then_in_young_bond": 1.57,
+    "said_then": 1.99,
+    "dated_when": 1.38,
+    "as_of": 2.93,
+    "personal": 0.46,
     "opening": 0.74,
     "asks": -0.36,
 }
 
 # A young bond counts as having this many more lines, so that a word in one of its three lines is still rare.
 UNSEEN_LINES = 30
-# With fewer lines than this, little is alike by chance, so likeness says more.
+# With fewer lines than this, little is alike by chance, so likeness and dates say more.
 GROWN_LINES = 300
 MOST_TERMS = 32
 # A cue with more terms than this is a speech, whose drift says more than its single words.
@@ -109,6 +110,7 @@ def with_meaning(surface: Signals, index: Index, cue: Cue) -> Signals:
         "meaning": meaning,
         "meaning_of_long_cue": _wordiness(cue) * meaning,
         "meaning_in_young_bond": youth * meaning,
+        "then_in_young_bond": youth * surface.of_excerpts["happened_then"],
         "kind_sought": np.sqrt(sought(index.traits.kinds, cue.gist) * (1 - wrong_teller)),
         "caution": cue.proposes * index.traits.is_caution,
         **({"named_speaker": 1 - wrong_teller} if cue.named else {"wrong_teller": wrong_teller}),

@@ -66,3 +66,8 @@ def test_a_question_can_name_a_festival():
 )
 def test_a_pinned_date_still_reads_as_chinese(text, words):
     assert words in told(text).text
+
+
+def test_a_loose_festival_is_a_date_only_when_spoken_of_as_a_time():
+    (period,) = find_periods("五一那天我干嘛了", TODAY)
+    assert period.first == date(2024, 5, 1) and find_periods("五一广场怎么走", TODAY) == []

@@ -261,3 +261,27 @@ def test_a_wound_is_kept_quiet_though_it_names_no_death(english, told, near):
 def test_an_unsure_answer_is_left_for_the_character_to_judge(harbour):
     context = harbour.recall("Do you remember what my uncle collects?")["context"]
     assert "only if it answers" in context and "invent nothing" in context
+
+
+@pytest.mark.parametrize("question", ["What do you know about me?", "你记得关于我的哪些事", "你对我了解多少？"])
+def test_asked_what_she_knows_she_says_the_facts(harbour, question):
+    harbour.say("I'm a nurse.")
+    harbour.say("I have a ginger cat.")
+    assert sorted(said(harbour.recall(question))) == ["The player has a ginger cat", "The player is a nurse"]
+
+
+@pytest.mark.parametrize("question", ["还记得我们一起去看极光吗", "你记不记得我们去沙漠骑骆驼那次"])
+def test_one_outing_does_not_stand_in_for_another_that_never_was(chinese, question):
+    for chinese.today, line in enumerate(("我在一家书店上班", "上周我去爬了黄山", "我妹妹下个月结婚")):
+        chinese.say(line)
+    chinese.today = 4
+    assert said(chinese.recall(question)) == [] and said(chinese.recall("还记得我去爬黄山吗"))
+
+
+def test_only_the_newer_of_two_answers_about_now_is_said(english):
+    for day, place in ((0, "the park"), (30, "the pier")):
+        text = f"The player does tai chi at {place} every morning."
+        english.call("POST", "/memories", {"kind": "event", "text": text, "at": on_day(day)})
+    english.today = 31
+    (answer,) = said(english.recall("Where do I do tai chi these days?"))
+    assert "pier" in answer
