@@ -59,11 +59,13 @@ def _as_json(instances: Sequence[models.Model], fields: Sequence[Any], *, adding
     records = [{field.column: field.pre_save(instance, adding) for field in fields} for instance in instances]
     for column in (field.column for field in fields if isinstance(field, HalfVectorField)):
         for record in (record for record in records if isinstance(record[column], np.ndarray)):
-            # As one short string, which PostgreSQL reads twice as fast. A half keeps hardly more digits.
-            record[column] = orjson.dumps(
-                record[column].round(VECTOR_DIGITS), option=orjson.OPT_SERIALIZE_NUMPY
-            ).decode()
+            record[column] = _as_vector(record[column])
     return orjson.dumps(records, _as_text, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATETIME).decode()
+
+
+def _as_vector(vector: np.ndarray) -> str:
+    """PostgreSQL reads one short string faster than an array. A half keeps hardly more digits."""
+    return orjson.dumps(vector.round(VECTOR_DIGITS), option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def _as_text(value: bytes | date) -> str:

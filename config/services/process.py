@@ -31,7 +31,10 @@ START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 context: Any = multiprocessing.get_context(START_METHOD)
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-M_ARENA_MAX = -8
+# glibc's options. Left alone, it gives busy threads heaps of their own and soon takes even 32 MB from a heap, and each
+# keeps the most that it ever held. These sizes still leave the encoders' buffers there.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+HEAP_LIMITS = {M_ARENA_MAX: 2, M_MMAP_THRESHOLD: 6 * 2**20, M_TRIM_THRESHOLD: 16 * 2**20}
 # More than a request makes, most of which are freed before the collector would look.
 COLLECT_AFTER_OBJECTS = 10_000
 
@@ -84,10 +87,10 @@ def use_pool(size: int) -> None:
     }
 
 
-def limit_arenas() -> None:
-    """glibc otherwise gives busy threads heaps of their own, each keeping the most that it ever held."""
+def limit_heaps() -> None:
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
+        for option, value in HEAP_LIMITS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def settle_memory() -> None:

@@ -18,7 +18,7 @@ from characters.editing import add_entry, save_character
 from characters.keys import KEY_PREFIX, create_key
 from characters.models import Game
 from config.celery import app
-from config.services.process import limit_arenas, settle_memory
+from config.services.process import limit_heaps, settle_memory
 from config.vectors import require_same_model
 from language.embedder import default_embedder, get_embedder
 from language.judge import SHIPPED
@@ -39,7 +39,7 @@ LOADING_SECONDS = 0.5
 
 def preload() -> None:
     """What children can share. It must start no thread, since none survives a fork."""
-    limit_arenas()
+    limit_heaps()
     import_module("ctranslate2")
     default_embedder()
     get_embedder()
