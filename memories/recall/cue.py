@@ -100,8 +100,8 @@ def read_surface(bond: Bond, text: str, *, at: datetime, day: int | None) -> Sur
     undated = text
     for period in reversed(periods):
         undated = f"{undated[: period.start]} {undated[period.end :]}"
-    weight_of = _weighted(embedded_part(bond, undated), 1.0)
     named, embedded = _without_names(bond, text)
+    weight_of = _weighted(embedded_part(bond, undated) if periods else embedded, 1.0)
     has_pronoun = has_sign("pronoun", sign("reminder").sub("", plain))
     asks_former = has_sign("former", plain)
     return Surface(

@@ -62,7 +62,7 @@ def rank(index: Index, cue: Cue, surface: Signals, character: Character, *, limi
     signals = with_meaning(surface, index, cue)
     matching, strength = (_by_memory(index, cue, signal) for signal in (signals.relevance, signals.strength))
     (allowed,) = _allowed(index, cue, matching, strength, public=public).nonzero()
-    bears = bearing(index.memories, cue, strength)
+    bears = bearing(index, cue, strength)
     relevance = character.relevance_weight * matching
     importance, recency = _leanings(index, cue, character)
     adjustment = _adjustment(index, cue, bears)

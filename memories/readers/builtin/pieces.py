@@ -1,6 +1,7 @@
 """Cut a judged line into pieces: its lasting statements, and what they leave."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -117,7 +118,7 @@ def other_pieces(line: Judged, stated: list[Piece]) -> list[Piece]:
     """What the statements leave of each sentence."""
     pieces, leftovers = [], []
     for start, end in line.sentences:
-        spans = [span for span in line.clauses if start <= span[0] < end]
+        spans = line.clauses[bisect_left(line.clauses, (start,)) : bisect_left(line.clauses, (end,))]
         taken = [any(piece.start < last and piece.end > first for piece in stated) for first, last in spans]
         if not any(taken):
             pieces += [Piece(*span, line.verdict(*span)) for span in _trimmed(line, spans)]

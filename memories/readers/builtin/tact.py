@@ -21,13 +21,14 @@ def with_tact(line: Line, reading: Reading, embeddings: Embeddings) -> Reading:
         return reading
     is_short = len(line.text.encode()) <= ONE_SUBJECT_BYTES
     subjects = [reading.proposals] if is_short else [(proposal,) for proposal in reading.proposals]
-    marked = (
-        replace(proposal, feeling=Feeling.GRIEF) if hurts and proposal.slot not in NEVER_PAINFUL else proposal
-        for subject in subjects
-        for hurts in [_hurts(line, subject, embeddings)]
-        for proposal in subject
-    )
+    marked: list[Proposal] = []
+    for subject in subjects:
+        marked += map(_as_grief, subject) if _hurts(line, subject, embeddings) else subject
     return replace(reading, proposals=tuple(marked))
+
+
+def _as_grief(proposal: Proposal) -> Proposal:
+    return proposal if proposal.slot in NEVER_PAINFUL else replace(proposal, feeling=Feeling.GRIEF)
 
 
 def _hurts(line: Line, proposals: tuple[Proposal, ...], embeddings: Embeddings) -> bool:
